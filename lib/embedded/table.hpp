@@ -1,0 +1,16 @@
+// The table that scripts/cmake/write_embedded.cmake generates.
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+namespace beadwork {
+
+struct EmbeddedFile {
+  std::string_view path, text;
+};
+
+extern const EmbeddedFile embedded_table[];  // NOLINT(modernize-avoid-c-arrays): sized by the build
+extern const std::size_t embedded_count;
+
+}  // namespace beadwork

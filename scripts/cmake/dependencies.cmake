@@ -1,0 +1,16 @@
+# Everything here is a Debian and Ubuntu package; scripts/setup lists them.
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
+find_package(Eigen3 CONFIG REQUIRED)
+find_package(fmt CONFIG REQUIRED)
+find_package(HDF5 MODULE REQUIRED COMPONENTS C)
+find_package(nlohmann_json 3.10 CONFIG REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
+find_path(BEADWORK_RANDOM123_DIR Random123/philox.h REQUIRED)
+
+set(BEADWORK_WITH_MPI OFF)
+if(BEADWORK_MPI)
+  find_package(MPI COMPONENTS C)
+  set(BEADWORK_WITH_MPI ${MPI_C_FOUND})
+endif()

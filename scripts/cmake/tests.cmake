@@ -1,0 +1,26 @@
+# One doctest program, and one CTest test, for each folder of tests/ that mirrors a module.
+find_package(doctest CONFIG REQUIRED)
+
+add_library(test_main OBJECT tests/main.cpp)
+target_link_libraries(test_main PUBLIC doctest::doctest nlohmann_json::nlohmann_json)
+target_include_directories(test_main PUBLIC tests)
+target_compile_definitions(test_main PUBLIC
+  BEADWORK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+# Tests spend their time in the library, and compile in half the time unoptimised.
+target_compile_options(test_main PUBLIC -O0)
+
+foreach(module IN LISTS beadwork_modules ITEMS app)
+  file(GLOB sources CONFIGURE_DEPENDS tests/${module}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${module}_tests ${sources})
+  if(module STREQUAL "app")
+    target_link_libraries(app_tests PRIVATE test_main beadwork_services)
+    target_compile_definitions(app_tests PRIVATE BEADWORK_PROGRAM="$<TARGET_FILE:beadwork>")
+    add_dependencies(app_tests beadwork)
+  else()
+    target_link_libraries(${module}_tests PRIVATE test_main beadwork_${module})
+  endif()
+  add_test(NAME ${module} COMMAND ${module}_tests)
+endforeach()

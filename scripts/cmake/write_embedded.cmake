@@ -1,0 +1,12 @@
+# Writes FOLDER/files.cpp, which holds as raw strings the text files that FOLDER/files.cmake lists.
+cmake_minimum_required(VERSION 3.22)
+include(${FOLDER}/files.cmake)
+set(source "#include \"embedded/table.hpp\"\n\nusing namespace std::string_view_literals;\n\n")
+string(APPEND source "const beadwork::EmbeddedFile beadwork::embedded_table[] = {\n")
+foreach(name path IN ZIP_LISTS names paths)
+  file(READ ${path} text)
+  string(APPEND source "{\"${name}\"sv, R\"embedded_file(${text})embedded_file\"sv},\n")
+endforeach()
+list(LENGTH names count)
+string(APPEND source "};\nconst std::size_t beadwork::embedded_count = ${count};\n")
+file(WRITE ${FOLDER}/files.cpp "${source}")
