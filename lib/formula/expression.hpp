@@ -1,8 +1,12 @@
 // Formulas as immutable graphs. Every constructor simplifies, and equal subformulas are one node.
+//
+// Simplifying keeps a formula's value wherever it has one. It may give it more: x/x becomes 1.
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 
@@ -39,6 +43,12 @@ Expr sqrt(const Expr& a);
 Expr derivative(const Expr& formula, const std::string& name);
 Expr substitute(const Expr& formula, const std::map<std::string, Expr>& replacements);
 std::set<std::string> variables(const Expr& formula);
+
+/// The formula's value, if it is a plain number.
+std::optional<double> constant_value(const Expr& formula);
+
+/// The number of distinct subformulas.
+std::size_t node_count(const Expr& formula);
 
 /// Text that parses back to the same formula.
 std::string to_string(const Expr& formula);
