@@ -1,7 +1,7 @@
 // A config as understood: plain values, checked, with units applied.
 //
-// Lengths and energies stay in the user's units. `beta` is an inverse energy and `Particle::inertia`
-// is mass / hbar^2, so that all code past this point has hbar = k_B = 1.
+// Lengths and energies stay in the user's units. `beta` is an inverse energy and
+// `Particle::inertia` is mass / hbar^2, so that all code past this point has hbar = k_B = 1.
 #pragma once
 
 #include <array>
@@ -41,7 +41,7 @@ struct Particle {
 };
 
 struct Box {
-  Vector lengths{};
+  Vector lengths{};              ///< Lattice starts are centred on the origin.
   std::optional<double> cutoff;  ///< Empty: every nearest image, and no tail correction.
 };
 
@@ -53,7 +53,9 @@ struct System {
   std::vector<Particle> particles;               ///< Ordered by species.
   std::vector<std::vector<formula::Expr>> pair;  ///< [species][species], in r and parameters.
   formula::Expr potential;                       ///< In x1, y1, ... z<N> and parameters.
-  formula::Values parameters;                    ///< Every parameter that a formula names.
+  /// Every parameter that a formula names. Its variable is called by its key, such as
+  /// `parameters.g` or `species.ion.charge`, and so clashes with no name that lacks a dot.
+  formula::Values parameters;
   std::optional<Box> box;
   std::vector<formula::Expr> walls;  ///< In x, y, z and parameters; particles keep each positive.
   double hard_core = 0;              ///< The closest that two particles can come.

@@ -37,6 +37,10 @@ Expr parse(std::string_view text, const Scope& scope);
 /// As above, with every name a variable and `inf` allowed.
 Expr parse(std::string_view text);
 
+/// The names that the text mentions, in order; none if it has a character or number that `parse`
+/// would refuse.
+std::vector<std::string> names_in(std::string_view text);
+
 /// Whether the language itself gives this name a meaning.
 bool is_built_in(const std::string& name);
 

@@ -4,6 +4,7 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
+#include "formula/parse.hpp"
 
 namespace beadwork::formula {
 namespace {
@@ -74,6 +75,20 @@ std::vector<Token> tokenize(std::string_view text) {
   }
   tokens.push_back({Token::Type::end, text});
   return tokens;
+}
+
+std::vector<std::string> names_in(std::string_view text) {
+  if (text.size() > longest_formula) return {};
+  const std::string plain = plain_symbols(text);
+  std::vector<std::string> names;
+  try {
+    for (const Token& token : tokenize(plain)) {
+      if (token.type == Token::Type::name) names.emplace_back(token.text);
+    }
+  } catch (const InputError&) {
+    return {};
+  }
+  return names;
 }
 
 }  // namespace beadwork::formula

@@ -1,0 +1,185 @@
+#include "config/columns.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "config/fields.hpp"
+#include "config/ini.hpp"
+#include "config/keys.hpp"
+#include "config/limits.hpp"
+#include "config/lines.hpp"
+#include "formula/table.hpp"
+
+namespace beadwork::config {
+namespace {
+
+using Fields = std::vector<std::string>;
+
+/// Whether a line before the first row is a title, the columns' names or the number of rows.
+bool is_table_header(const Fields& fields, const TableSource& source) {
+  if (fields.size() <= source.x_column) return true;
+  const std::string& x = fields[source.x_column];
+  if (fields.size() == 1) return !looks_numeric(x) || x.find_first_not_of("0123456789") == x.npos;
+  const bool has_y = source.y_column < fields.size() && looks_numeric(fields[source.y_column]);
+  if (source.names_columns) return !looks_numeric(x) || !has_y || !looks_numeric(fields[0]);
+  return !looks_numeric(x) && !(x.empty() && has_y);
+}
+
+void check_width(const Fields& fields, const TableSource& source, const Lines& lines) {
+  const std::size_t needed = std::max(source.x_column, source.y_column) + 1;
+  if (fields.size() < needed) {
+    field_value(fields[0], lines);
+    throw InputError(
+        fmt::format("{}: column {} is missing; give a position and a value in each row",
+                    lines.origin(), needed));
+  }
+  if (fields.size() > needed && !source.names_columns) {
+    throw InputError(fmt::format(
+        "{}: the row has {} columns; write decimal points, not commas, or choose two columns by "
+        "adding \"columns 1 2\" after the file's name",
+        lines.origin(), fields.size()));
+  }
+}
+
+void check_order(const TablePoints& points, double x, const Lines& lines) {
+  if (!points.x.empty() && x <= points.x.back()) {
+    throw InputError(fmt::format(
+        "{}: {} follows {}, so the table is not sorted; make the positions rise, with no repeats",
+        lines.origin(), x, points.x.back()));
+  }
+  if (points.x.size() == limits::table_rows) {
+    throw InputError(fmt::format("{}: over the limit of {} rows; thin the table out",
+                                 lines.origin(), limits::table_rows));
+  }
+}
+
+/// Whether the first field is an element's symbol or number.
+bool has_label(const Fields& fields) {
+  return !looks_numeric(fields[0]) ||
+         (fields.size() > 3 && fields[0].find_first_not_of("0123456789") == std::string::npos);
+}
+
+bool is_position(const Fields& fields) {
+  const auto numbers = std::count_if(fields.begin(), fields.end(), looks_numeric);
+  return numbers > 0 &&
+         static_cast<std::size_t>(numbers) + (looks_numeric(fields[0]) ? 0 : 1) == fields.size();
+}
+
+Site read_site(const Fields& fields, std::size_t dimensions, const Lines& lines) {
+  const std::size_t first = has_label(fields) ? 1 : 0;
+  Site site{first == 1 ? fields[0] : "", {}, lines.origin()};
+  for (std::size_t axis = 0; axis < 3 && first + axis < fields.size(); ++axis) {
+    const double value = field_value(fields[first + axis], lines);
+    if (axis >= dimensions && value != 0) {
+      throw InputError(fmt::format("{}: {} is {} though dimensions = {}; make it 0", site.origin,
+                                   "xyz"[axis], value, dimensions));
+    }
+    if (std::abs(value) > limits::largest) {
+      throw InputError(fmt::format("{}: {} is absurdly far out; check it", site.origin, value));
+    }
+    site.position.at(axis) = value;
+  }
+  if (fields.size() < first + dimensions) {
+    throw InputError(fmt::format("{}: too few coordinates; give a label and {} of them",
+                                 site.origin, dimensions));
+  }
+  // Split at its commas, "He,1,5,0,25,2,0" would pass for a position with extra columns.
+  const auto is_whole = [](const std::string& field) { return field.find('.') == field.npos; };
+  if (fields.size() > first + 3 && lines.text().find(',') != std::string_view::npos &&
+      std::all_of(fields.begin(), fields.end(), is_whole)) {
+    throw InputError(site.origin + ": the numbers seem to have decimal commas; write points");
+  }
+  return site;
+}
+
+/// The number on a line that holds only a whole number.
+std::optional<double> lone_count(const Fields& fields) {
+  if (fields.size() != 1 || fields[0].find_first_not_of("0123456789") != std::string::npos) {
+    return std::nullopt;
+  }
+  return to_number(fields[0]);
+}
+
+}  // namespace
+
+TableSource table_source(const Setting& setting) {
+  constexpr std::string_view keyword = " columns ";
+  const std::size_t at = lower_case(setting.value).rfind(keyword);
+  if (at == std::string::npos) return {setting.value};
+  const std::string rest = replace_all(setting.value.substr(at + keyword.size()), ",", " ");
+  if (rest.find_first_not_of("0123456789 ") != std::string::npos) return {setting.value};
+
+  const std::string_view numbers = trim(rest);
+  const std::size_t gap = std::min(numbers.find(' '), numbers.size());
+  const double x = to_number(numbers.substr(0, gap)).value_or(0);
+  const double y = to_number(trim(numbers.substr(gap))).value_or(0);
+  if (x == y || std::min(x, y) < 1 || std::max(x, y) > 1000) {
+    refuse(setting, "the columns are unclear; give two different ones, as in \"columns 1 2\"");
+  }
+  return {std::string(unquote(trim(std::string_view(setting.value).substr(0, at)))),
+          static_cast<std::size_t>(x) - 1, static_cast<std::size_t>(y) - 1, true};
+}
+
+TablePoints read_table(const Attachment& file, const TableSource& source) {
+  TablePoints points;
+  Lines lines(file.text, file.name);
+  while (lines.next()) {
+    const Fields fields = fields_of(lines);
+    if (fields.empty() || (points.x.empty() && is_table_header(fields, source))) continue;
+    for (const std::size_t column : {source.x_column, source.y_column}) {
+      if (column < fields.size()) field_value(fields[column], lines);
+    }
+    check_width(fields, source, lines);
+    const double x = field_value(fields[source.x_column], lines);
+    check_order(points, x, lines);
+    points.x.push_back(x);
+    points.y.push_back(field_value(fields[source.y_column], lines));
+  }
+  if (points.x.size() < formula::Table::fewest_points) {
+    throw InputError(fmt::format("{}: the table has {} rows of numbers; a spline needs at least {}",
+                                 lines.origin(), points.x.size(), formula::Table::fewest_points));
+  }
+  return points;
+}
+
+std::vector<Site> read_xyz(const Attachment& file, int dimensions, std::size_t count) {
+  std::vector<Site> sites;
+  bool has_header = false;
+  Lines lines(file.text, file.name);
+  while (lines.next()) {
+    const Fields fields = fields_of(lines);
+    if (fields.empty()) continue;
+    const auto announced = lone_count(fields);
+    if (announced && has_header && sites.size() == count) break;  // the next frame
+    if (announced && !has_header && sites.empty()) {
+      if (*announced != static_cast<double>(count)) {
+        throw InputError(
+            fmt::format("{}: the file announces {} positions; give {}, one for each particle",
+                        lines.origin(), *announced, count));
+      }
+      has_header = true;
+      if (lines.next()) require_text(lines.text(), lines.origin());  // free text follows the count
+      continue;
+    }
+    if (sites.empty() && !is_position(fields) &&
+        (!has_header || fields.size() < 2 || !looks_numeric(fields[1])))
+      continue;
+    if (sites.size() == count) {
+      throw InputError(fmt::format("{}: more lines follow {} positions; give one for each particle",
+                                   lines.origin(), count));
+    }
+    sites.push_back(read_site(fields, static_cast<std::size_t>(dimensions), lines));
+  }
+  if (sites.size() < count) {
+    throw InputError(fmt::format("{}: too few positions, {} for {} particles; give one for each{}",
+                                 lines.origin(), sites.size(), count,
+                                 has_header ? ", after the count and a comment line" : ""));
+  }
+  return sites;
+}
+
+}  // namespace beadwork::config
