@@ -14,3 +14,12 @@ if(BEADWORK_MPI)
   find_package(MPI COMPONENTS C)
   set(BEADWORK_WITH_MPI ${MPI_C_FOUND})
 endif()
+
+# Only version 3 and later have a file of this name; earlier ones spell it Chart.min.js.
+find_file(BEADWORK_CHART_JS chart.min.js
+          PATHS /usr/share/javascript/chart.js /usr/local/share/javascript/chart.js
+          DOC "Chart.js 3, which draws the figures of beadwork report")
+if(NOT BEADWORK_CHART_JS)
+  message(WARNING "Chart.js 3 was not found, so reports will have tables but no figures. "
+                  "Install libjs-chart.js, or set BEADWORK_CHART_JS to its chart.min.js.")
+endif()

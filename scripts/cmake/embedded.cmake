@@ -24,6 +24,11 @@ file(COPY_FILE ${generated}/philox.new ${generated}/philox.h ONLY_IF_DIFFERENT)
 list(APPEND embedded_names Random123/philox.h)
 list(APPEND embedded_paths ${generated}/philox.h)
 
+if(BEADWORK_CHART_JS)
+  list(APPEND embedded_names chart.min.js)
+  list(APPEND embedded_paths ${BEADWORK_CHART_JS})
+endif()
+
 file(CONFIGURE OUTPUT ${generated}/files.cmake
      CONTENT "set(names \"@embedded_names@\")\nset(paths \"@embedded_paths@\")\n" @ONLY)
 add_custom_command(OUTPUT ${generated}/files.cpp

@@ -1,0 +1,19 @@
+// Rows of text in aligned columns.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace beadwork::report {
+
+struct Table {
+  /// One letter for each column: `l` left, `r` right, `e` on the `±` of an estimate.
+  std::string alignment;
+  std::vector<std::string> header;  ///< May be empty.
+  std::vector<std::vector<std::string>> rows;
+};
+
+/// One line a row. Columns that are empty in every row are left out.
+std::string to_text(const Table& table, const std::string& indent = "  ");
+
+}  // namespace beadwork::report
