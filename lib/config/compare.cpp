@@ -33,30 +33,31 @@ class Comparison {
  public:
   Comparison(const Config& a, const Config& b) : a_(a), b_(b) {}
 
-  /// Notes a difference, if it is the first. It is laid to the first key whose text differs among
-  /// those that start with one of `suspects`, or else to a table or parameter, or to the first
-  /// suspect.
-  void require(bool is_same, std::vector<std::string> suspects) {
-    if (is_same || key_) return;
-    key_ = suspects[0];
-    suspects.insert(suspects.end(), {"tables.", "parameters."});
-    for (const std::string& suspect : suspects) {
-      for (const Config* config : {&b_, &a_}) {
-        for (const Setting& setting : config->source.settings) {
-          const bool matches =
-              suspect.ends_with('.') ? setting.key.starts_with(suspect) : setting.key == suspect;
-          if (matches && content(a_, setting.key) != content(b_, setting.key)) {
-            key_ = setting.key;
-            return;
-          }
-        }
-      }
+  /// Notes a difference, if it is the first, and lays it to a suspect whose text has changed, or
+  /// else to a table or parameter that has. A suspect that ends in a dot is a whole section.
+  void require(bool is_same, const std::vector<std::string>& suspects) {
+    if (!is_same && !key_) {
+      key_ = changed(suspects).value_or(changed({"tables.", "parameters."}).value_or(suspects[0]));
     }
   }
 
   [[nodiscard]] const Key& key() const { return key_; }
 
  private:
+  [[nodiscard]] Key changed(const std::vector<std::string>& suspects) const {
+    for (const Config* config : {&b_, &a_}) {
+      for (const Setting& setting : config->source.settings) {
+        const std::string& key = setting.key;
+        const bool is_suspect =
+            std::any_of(suspects.begin(), suspects.end(), [&](const std::string& suspect) {
+              return suspect.ends_with('.') ? key.starts_with(suspect) : key == suspect;
+            });
+        if (is_suspect && content(a_, key) != content(b_, key)) return key;
+      }
+    }
+    return std::nullopt;
+  }
+
   const Config& a_;
   const Config& b_;
   Key key_;
