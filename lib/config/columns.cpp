@@ -19,14 +19,21 @@ namespace {
 
 using Fields = std::vector<std::string>;
 
-/// Whether a line before the first row is a title, the columns' names or the number of rows.
+bool is_whole_number(const std::string& field) {
+  return !field.empty() && std::all_of(field.begin(), field.end(), is_digit);
+}
+
+/// Whether a line before the first row is a title, the columns' names or the number of rows, such
+/// as `N 500`. A row with one damaged field is none of these: skipping it would hide the damage.
 bool is_table_header(const Fields& fields, const TableSource& source) {
-  if (fields.size() <= source.x_column) return true;
-  const std::string& x = fields[source.x_column];
-  if (fields.size() == 1) return !looks_numeric(x) || x.find_first_not_of("0123456789") == x.npos;
-  const bool has_y = source.y_column < fields.size() && looks_numeric(fields[source.y_column]);
-  if (source.names_columns) return !looks_numeric(x) || !has_y || !looks_numeric(fields[0]);
-  return !looks_numeric(x) && !(x.empty() && has_y);
+  if (fields.size() == 1) return !looks_numeric(fields[0]) || is_whole_number(fields[0]);
+  const auto has_number = [&](std::size_t column) {
+    return column < fields.size() && looks_numeric(fields[column]);
+  };
+  if (has_number(0) || (has_number(source.x_column) && has_number(source.y_column))) return false;
+  if (fields.size() == 2 && is_identifier(fields[0]) && is_whole_number(fields[1])) return true;
+  return !std::all_of(fields.begin() + 1, fields.end(),
+                      [](const std::string& field) { return to_number(field).has_value(); });
 }
 
 void check_width(const Fields& fields, const TableSource& source, const Lines& lines) {
@@ -59,14 +66,13 @@ void check_order(const TablePoints& points, double x, const Lines& lines) {
 
 /// Whether the first field is an element's symbol or number.
 bool has_label(const Fields& fields) {
-  return !looks_numeric(fields[0]) ||
-         (fields.size() > 3 && fields[0].find_first_not_of("0123456789") == std::string::npos);
+  return !looks_numeric(fields[0]) || (fields.size() > 3 && is_whole_number(fields[0]));
 }
 
+/// Whether a line is numbers, perhaps after a label.
 bool is_position(const Fields& fields) {
-  const auto numbers = std::count_if(fields.begin(), fields.end(), looks_numeric);
-  return numbers > 0 &&
-         static_cast<std::size_t>(numbers) + (looks_numeric(fields[0]) ? 0 : 1) == fields.size();
+  return looks_numeric(fields.back()) &&
+         std::all_of(fields.begin() + 1, fields.end(), looks_numeric);
 }
 
 Site read_site(const Fields& fields, std::size_t dimensions, const Lines& lines) {
@@ -98,10 +104,7 @@ Site read_site(const Fields& fields, std::size_t dimensions, const Lines& lines)
 
 /// The number on a line that holds only a whole number.
 std::optional<double> lone_count(const Fields& fields) {
-  if (fields.size() != 1 || fields[0].find_first_not_of("0123456789") != std::string::npos) {
-    return std::nullopt;
-  }
-  return to_number(fields[0]);
+  return fields.size() == 1 && is_whole_number(fields[0]) ? to_number(fields[0]) : std::nullopt;
 }
 
 }  // namespace
@@ -165,9 +168,9 @@ std::vector<Site> read_xyz(const Attachment& file, int dimensions, std::size_t c
       if (lines.next()) require_text(lines.text(), lines.origin());  // free text follows the count
       continue;
     }
-    if (sites.empty() && !is_position(fields) &&
-        (!has_header || fields.size() < 2 || !looks_numeric(fields[1])))
-      continue;
+    // Titles and column names may come first. After a count, a label and a number start a row.
+    const bool starts_row = has_header && fields.size() > 1 && looks_numeric(fields[1]);
+    if (sites.empty() && !starts_row && !is_position(fields)) continue;
     if (sites.size() == count) {
       throw InputError(fmt::format("{}: more lines follow {} positions; give one for each particle",
                                    lines.origin(), count));

@@ -27,6 +27,13 @@ char separator_of(std::string_view line) {
   return ',';
 }
 
+/// A spreadsheet's failed cell starts like a comment, but stands for a missing number.
+void refuse_spreadsheet_error(std::string_view text, const Lines& lines) {
+  for (const std::string_view error : {"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?"}) {
+    if (text.starts_with(error)) field_value(std::string(error), lines);
+  }
+}
+
 std::vector<std::string> split(std::string_view line, char separator) {
   std::vector<std::string> fields;
   std::size_t start = 0;
@@ -55,9 +62,8 @@ std::vector<std::string> fields_of(const Lines& lines) {
   require_text(lines.text(), lines.origin());
   const std::string plain = plain_symbols(lines.text());
   std::string_view line = trim(plain);
-  // A spreadsheet's #N/A or #DIV/0! is a bad value, not a comment.
-  std::size_t comment = line.find_first_of("#!");
-  if (comment != nowhere && comment > 0 && line[comment - 1] == ',') comment = nowhere;
+  const std::size_t comment = line.find_first_of("#!");
+  if (comment != nowhere) refuse_spreadsheet_error(line.substr(comment), lines);
   line = trim(line.substr(0, comment));
   // A semicolon starts a comment if words follow it, and otherwise separates fields.
   if (const std::size_t mark = line.find(';'); mark != nowhere) {
@@ -88,7 +94,7 @@ double field_value(const std::string& field, const Lines& lines) {
                      " has a comma; write a decimal point, and no thousands separator");
   }
   throw InputError(lines.origin() + ": " + in_quotes(field) +
-                   " is not a finite number; correct it, or start the line with #");
+                   " is not a finite number; correct it, or start the line with \"# \"");
 }
 
 }  // namespace beadwork::config

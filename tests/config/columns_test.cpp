@@ -54,7 +54,11 @@ TEST_CASE("bad tables are refused at their line") {
     const std::string text = replace_all(clean_table, "1 -0.001", row);
     check_refused([&] { read_table({"v.dat", text}); }, "v.dat:2", part);
   }
-  check_refused([] { read_table({"v.dat", "0 inf\n1 1\n"}); }, "v.dat:1", "not a finite number");
+  for (const std::string first :
+       {"0.5 inf", "O.5 4.25", "n/a,4", "#DIV/0!,4.25", "about 0.5 4.25"}) {
+    const std::string text = replace_all(clean_table, "0.5 4.25", first);
+    check_refused([&] { read_table({"v.dat", text}); }, "v.dat:1", "not a finite number");
+  }
   check_refused([] { read_table({"v.dat", "0 1\n1 1\n"}); }, "v.dat:2", "at least 4");
 }
 
