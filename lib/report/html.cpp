@@ -42,10 +42,8 @@ std::string point_html(const result::Point& point) {
 }
 
 std::string scan_html(const result::Study& study) {
-  const std::string status = status_name(overall_status(study));
-  std::string html = element(
-      "p", fmt::format("A scan of {}: {}.", counted(std::ssize(study.points), "point"), status),
-      "status " + status);
+  std::string html =
+      element("p", outcome_text(study), "status " + status_name(overall_status(study)));
   html += table_html(scan_table(study));
   if (!study.extrapolated.empty()) {
     html += element("h2", "At zero time step") + table_html(observables_table(study.extrapolated));
@@ -106,7 +104,7 @@ std::string html_page(const result::Timings& timings, const std::string& title) 
       timings.cache_bytes > 0 ? ", " + bytes_text(timings.cache_bytes) + " of cache" : "";
   std::string html = element("p", timings.device + cache, "fact");
   for (const result::SettingSweep& sweep : timings.sweeps) {
-    html += element("h2", sweep.setting) + R"(<div class="figures">)" +
+    html += element("h2", sweep.setting) + R"(<div class="beside">)" +
             table_html(timings_table(sweep, timings.cache_bytes)) +
             figure_html(timings_figure(sweep)) + "</div>\n";
   }

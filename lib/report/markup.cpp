@@ -71,22 +71,22 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
 }
 
 std::string table_html(const Table& table) {
+  const std::vector<std::size_t> columns = used_columns(table);
   std::string html = R"(<div class="scroll"><table>)";
   if (!table.header.empty()) {
     html += "<thead><tr>";
-    for (std::size_t column = 0; column < table.header.size(); ++column) {
-      const char alignment = table.alignment.at(column);
-      html += alignment == 'e'
-                  ? fmt::format(R"(<th colspan="2">{}</th>)", escaped(table.header[column]))
-                  : element("th", table.header[column], alignment == 'r' ? "number" : "");
+    for (const std::size_t column : columns) {
+      const char alignment = table.alignment[column];
+      const std::string& name = table.header.at(column);
+      html += alignment == 'e' ? fmt::format(R"(<th colspan="2">{}</th>)", escaped(name))
+                               : element("th", name, alignment == 'r' ? "number" : "");
     }
     html += "</tr></thead>\n";
   }
   for (const std::vector<std::string>& row : table.rows) {
     html += "<tr>";
-    for (std::size_t column = 0; column < row.size(); ++column) {
-      html += cell_html(row[column], table.alignment.at(column));
-    }
+    for (const std::size_t column : columns)
+      html += cell_html(row.at(column), table.alignment[column]);
     html += "</tr>\n";
   }
   return html + "</table></div>\n";

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "report/format.hpp"
 
 namespace beadwork::report {
 
@@ -42,6 +43,16 @@ std::string outcome_text(const result::Point& point) {
                        reason.empty() ? "" : ", and ");
   }
   return reason.empty() ? "Done." : fmt::format("Done: {}.", reason);
+}
+
+std::string outcome_text(const result::Study& scan) {
+  std::vector<std::string> counts;
+  for (const Status status : {Status::done, Status::unreliable, Status::interrupted}) {
+    const auto count = std::count_if(scan.points.begin(), scan.points.end(),
+                                     [&](const auto& point) { return point.status == status; });
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, status_name(status)));
+  }
+  return fmt::format("{}: {}.", counted(std::ssize(scan.points), "point"), join(counts));
 }
 
 std::string values_text(const result::Point& point) {
@@ -92,8 +103,13 @@ std::vector<std::string> all_warnings(const result::Study& study) {
   if (!study.scan) return warnings;
   for (std::string& warning : warnings) {
     const std::vector<std::string>& where = places[warning];
-    const bool everywhere = where.size() > 1 && where.size() == study.points.size();
-    warning = fmt::format("at {}: {}", everywhere ? "every point" : join(where, "; "), warning);
+    std::string place = join(where, "; ");
+    if (where.size() > 3) {
+      place = fmt::format("{} of {} points, the first {}", where.size(), study.points.size(),
+                          where.front());
+    }
+    if (where.size() > 1 && where.size() == study.points.size()) place = "every point";
+    warning = fmt::format("at {}: {}", place, warning);
   }
   return warnings;
 }

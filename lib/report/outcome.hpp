@@ -17,6 +17,9 @@ result::Status overall_status(const result::Study& study);
 /// Such as `Done: reached the error asked for.`
 std::string outcome_text(const result::Point& point);
 
+/// Such as `8 points: 7 done, 1 unreliable.`
+std::string outcome_text(const result::Study& scan);
+
 /// Such as `system.beta = 2, parameters.g = -1`; empty outside a scan.
 std::string values_text(const result::Point& point);
 

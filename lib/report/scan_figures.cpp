@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "base/text.hpp"
@@ -31,13 +30,14 @@ Abscissa choose_abscissa(const result::Study& study, std::size_t keys) {
   return best;
 }
 
-/// Whether the values are nearer to a geometric series than to an arithmetic one.
+/// Whether the values span a wide range in steps that grow.
 bool is_geometric(const std::set<double>& values) {
   if (values.size() < 3) return false;
   const double low = *values.begin();
   const double high = *values.rbegin();
-  const double middle = *std::next(values.begin(), std::ssize(values) / 2);
-  return low > 0 && high >= 8 * low && middle < (std::sqrt(low * high) + (low + high) / 2) / 2;
+  const double first_step = *std::next(values.begin()) - low;
+  const double last_step = high - *std::next(values.rbegin());
+  return low > 0 && high >= 8 * low && last_step > 3 * first_step;
 }
 
 /// The values of the other keys: points that share them lie on one line.

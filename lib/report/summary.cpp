@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "base/text.hpp"
 #include "report/format.hpp"
 #include "report/outcome.hpp"
@@ -27,15 +25,7 @@ std::string scan_summary(const result::Study& study) {
   if (!study.extrapolated.empty()) {
     text += "\nExtrapolated to zero time step:\n" + to_text(observables_table(study.extrapolated));
   }
-  std::vector<std::string> counts;
-  for (const auto status :
-       {result::Status::done, result::Status::unreliable, result::Status::interrupted}) {
-    const auto count = std::count_if(study.points.begin(), study.points.end(),
-                                     [&](const auto& point) { return point.status == status; });
-    if (count > 0) counts.push_back(fmt::format("{} {}", count, status_name(status)));
-  }
-  text += fmt::format("\n{}: {}.\n", counted(std::ssize(study.points), "point"), join(counts));
-  text += warning_lines(all_warnings(study));
+  text += '\n' + outcome_text(study) + '\n' + warning_lines(all_warnings(study));
   for (const result::Point& point : study.points) {
     text += profile_text("Profile at " + values_text(point), point.performance.profile);
   }

@@ -13,7 +13,10 @@ struct Table {
   std::vector<std::vector<std::string>> rows;
 };
 
-/// One line a row. Columns that are empty in every row are left out.
+/// Those that are not empty in every row; the others are not shown.
+std::vector<std::size_t> used_columns(const Table& table);
+
+/// One line a row.
 std::string to_text(const Table& table, const std::string& indent = "  ");
 
 }  // namespace beadwork::report

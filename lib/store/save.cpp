@@ -36,7 +36,10 @@ void write_file(const std::filesystem::path& path, const std::string& content,
     check(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
     // With no chunk cache a full disk fails the write itself, not an unchecked close after it.
     check(H5Pset_cache(access, 0, 1, 0, 1.0));
-    Handle file(H5Fcreate(temporary.c_str(), H5F_ACC_EXCL, H5P_DEFAULT, access));
+    // Without time stamps, equal results are equal files.
+    const Handle creation(H5Pcreate(H5P_FILE_CREATE));
+    check(H5Pset_obj_track_times(creation, false));
+    Handle file(H5Fcreate(temporary.c_str(), H5F_ACC_EXCL, creation, access));
     {
       const Writer root(Handle(H5Gopen2(file, "/", H5P_DEFAULT)));
       write_header(root, content);

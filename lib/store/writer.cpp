@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "store/status_words.hpp"
 
@@ -14,7 +15,7 @@ using hdf5::Handle;
 // Every byte is under a checksum. Small datasets lie in their object header, which holds up to
 // 64 KiB and has its own; larger ones are cut into chunks with Fletcher-32.
 constexpr hsize_t compact_bytes = 60'000;
-constexpr hsize_t chunk_bytes = hsize_t{1} << 20;
+constexpr hsize_t chunk_bytes = hsize_t{1} << 18;
 
 hsize_t element_count(const std::vector<hsize_t>& shape) {
   return std::accumulate(shape.begin(), shape.end(), hsize_t{1}, std::multiplies<>());
@@ -48,7 +49,6 @@ std::vector<hsize_t> chunk_shape(std::vector<hsize_t> shape, hsize_t element_byt
 Handle link_properties() {
   Handle properties(H5Pcreate(H5P_LINK_CREATE));
   check(H5Pset_char_encoding(properties, H5T_CSET_UTF8));
-  check(H5Pset_create_intermediate_group(properties, 1));
   return properties;
 }
 
@@ -95,11 +95,12 @@ void Writer::texts(const std::map<std::string, std::string>& texts) const {
 
 void Writer::record(const result::Record& record) const {
   for (const auto& entry : record) {
-    try {
-      std::visit([&](const auto& values) { data(entry.first, values); }, entry.second);
-    } catch (const hdf5::Error& error) {
-      throw hdf5::Error(std::string(error.what()) + " (at state/" + entry.first + ")");
+    const std::string& name = entry.first;
+    for (auto end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
+      const std::string parent = name.substr(0, end);
+      if (check(H5Lexists(group_, parent.c_str(), H5P_DEFAULT)) == 0) std::ignore = group(parent);
     }
+    std::visit([&](const auto& values) { data(name, values); }, entry.second);
   }
 }
 
@@ -124,6 +125,7 @@ void Writer::write_data(const std::string& name, hid_t type, const void* values,
     const std::vector<hsize_t> chunk = chunk_shape(shape, H5Tget_size(type));
     check(H5Pset_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));
     check(H5Pset_fletcher32(creation));
+    check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
   } else if (bytes > 0) {
     check(H5Pset_layout(creation, H5D_COMPACT));
   }

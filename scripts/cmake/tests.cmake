@@ -1,11 +1,15 @@
 # One doctest program, and one CTest test, for each folder of tests/ that mirrors a module.
 find_package(doctest CONFIG REQUIRED)
 
+# The system's own Python comes first, because that is the one with the packaged h5py.
+find_program(BEADWORK_PYTHON python3 HINTS /usr/bin DOC "A Python with h5py, for the tests")
+
 add_library(test_main OBJECT tests/main.cpp)
 target_link_libraries(test_main PUBLIC doctest::doctest nlohmann_json::nlohmann_json)
 target_include_directories(test_main PUBLIC tests)
 target_compile_definitions(test_main PUBLIC
-  BEADWORK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
+  BEADWORK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BEADWORK_PYTHON="${BEADWORK_PYTHON}"
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
 # Tests spend their time in the library, and compile in half the time unoptimised.
 target_compile_options(test_main PUBLIC -O0)
 

@@ -28,8 +28,17 @@ function verticalRange(figure) {
   }));
   const [mean, error] = figure.level;
   const [bottom, top] = extent([...ends, mean - error, mean + error]);
-  // A curve that is never negative keeps its axis at zero, though its error band dips below.
-  return bottom <= top ? { suggestedMin: low === 0 ? 0 : bottom, suggestedMax: top } : {};
+  if (!(bottom <= top)) return {};
+  // A long curve that is never negative keeps its axis at zero, though its error band dips below.
+  const floor = figure.series[0].style === "line" && low >= 0 ? 0 : -Infinity;
+  return { suggestedMin: Math.max(bottom, floor), suggestedMax: top };
+}
+
+// Lines reach the edges; marks keep clear of them.
+function horizontalRange(figure) {
+  const [low, high] = extent(figure.series.flatMap((series) => series.x));
+  const margin = figure.series[0].style === "line" ? 0 : 0.04 * (high - low);
+  return low < high ? { min: low - margin, max: high + margin } : {};
 }
 
 // The same length for a unit on both axes.
@@ -71,8 +80,7 @@ function axes(figure) {
   }
   Object.assign(y, verticalRange(figure), { beginAtZero: figure.fromZero });
   if (figure.series[0].style === "bars") return { x: { title: x.title, grid: { display: false } }, y };
-  if (figure.logX) Object.assign(x, logarithmicAxis(figure));
-  if (figure.series[0].style === "line") x.bounds = "data";
+  Object.assign(x, figure.logX ? logarithmicAxis(figure) : horizontalRange(figure));
   return { x, y };
 }
 
