@@ -94,6 +94,9 @@ void start_from_file(Reader& reader, const Setting& setting, System& system) {
     places.push_back(site.origin + ": ");
   }
   check_start(system, places, "move it");
+  if (system.units.name == "atomic") {
+    reader.warn(setting, "its coordinates are read in bohr, though most XYZ files are in angstrom");
+  }
 }
 
 void start_on_sites(const std::vector<Vector>& sites, const Setting* cause, System& system) {

@@ -8,7 +8,7 @@ namespace beadwork::formula {
 namespace {
 
 /// A product this long is kept whole inside another, so that each operation takes bounded time.
-constexpr std::size_t longest_merged_product = 24;
+constexpr std::size_t longest_merged_product = 12;
 
 /// Whether (c a b)^exponent becomes c^exponent a^exponent b^exponent. A high power such as
 /// (x/10)^50 stays whole: its parts would overflow single precision where it does not.

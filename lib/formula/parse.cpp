@@ -239,6 +239,8 @@ class Parser {
     std::vector<std::string> names = scope_.names;
     names.emplace_back("pi");
     std::string remedy = did_you_mean(name, names, "");
+    if (name == "e" && remedy.empty())
+      remedy = "write exp(x) for e^x, or define it under [parameters]";
     if (remedy.empty()) {
       names.resize(std::min<std::size_t>(names.size(), 12));
       remedy = "use one of " + join(names) + ", or define it under [parameters]";

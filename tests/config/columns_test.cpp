@@ -128,6 +128,7 @@ TEST_CASE("XYZ labels place the species") {
     return with(text, {{"s.xyz", xyz}}).system.start;
   };
   CHECK(start("H 1\nO 2\nH 3\n") == std::vector<Vector>{{2, 0, 0}, {1, 0, 0}, {3, 0, 0}});
+  CHECK(holds(with("units = atomic\nstart = s.xyz", {{"s.xyz", "H 1"}}).warnings.at(0), "bohr"));
   check_refused([&] { start("H 1\nN 2\nH 3\n"); }, "s.xyz:2", "unknown species \"N\"");
   check_refused([&] { start("H 1\nO 2\nO 3\n"); }, "s.xyz:3", "too many positions for O");
   check_refused([&] { start("O 1\nH 2\nH 2.25\n"); }, "s.xyz:3", "hard core");

@@ -77,7 +77,6 @@ TEST_CASE("times may be typed as job schedulers have them") {
                                                                    {"100:00:01", 360001},
                                                                    {"2-01:02:03", 176523},
                                                                    {"1-00:30", 88200}}) {
-    INFO(text);
     CHECK(with("[run]\ntime = " + text).run.seconds == seconds);
   }
 }

@@ -22,7 +22,7 @@ TEST_CASE("equal formulas are one node") {
                                                                {"abs(exp(x))", "exp(x)"},
                                                                {"sqrt(x^2 + y^2)^2", "x^2 + y^2"},
                                                                {"x < y ? 2 : 2", "2"}}) {
-    INFO(a);
+    CHECK(to_string(parse(a)) == to_string(parse(b)));
     CHECK(parse(a) == parse(b));
   }
   const Expr s = variable("s", true);

@@ -36,33 +36,33 @@ std::string repeated(const std::string& text, int count) {
 }
 
 TEST_CASE("operators bind as in mathematics") {
-  for (const auto& [text, value] : std::map<std::string, double>{{"-x^2", -9},
-                                                                 {"2^3^2", 512},
-                                                                 {"2^-1", 0.5},
-                                                                 {"x**2", 9},
-                                                                 {"-2^-x^0", -0.5},
-                                                                 {"1-2-3", -4},
-                                                                 {"12/2/3", 2},
-                                                                 {"1+2*x", 7},
-                                                                 {"49/49", 1},
-                                                                 {"+x - -x", 6},
-                                                                 {"1 + x > 3", 1},
-                                                                 {"x <= 3", 1},
-                                                                 {"x < 3", 0},
-                                                                 {"x >= 4", 0},
-                                                                 {"x == 3", 1},
-                                                                 {"x != 3", 0},
-                                                                 {"x > 2 || x > 5 && x > 6", 1},
-                                                                 {"x && 0", 0},
-                                                                 {"x - 3 ? 1 : 2", 2},
-                                                                 {"x < 0 ? 1 : x < 5 ? 2 : 4", 2},
-                                                                 {"min(5, x, 4)", 3},
-                                                                 {"max(1, 2, x, 0)", 3},
-                                                                 {"pow(x, 2)", 9},
-                                                                 {"log10(1000)", 3},
-                                                                 {"pi", std::numbers::pi}}) {
-    INFO(text);
-    CHECK(at(text) == value);
+  for (const auto& row : std::map<std::string, double>{{"-x^2", -9},
+                                                       {"2^3^2", 512},
+                                                       {"2^-1", 0.5},
+                                                       {"x**2", 9},
+                                                       {"-2^-x^0", -0.5},
+                                                       {"1-2-3", -4},
+                                                       {"12/2/3", 2},
+                                                       {"1+2*x", 7},
+                                                       {"49/49", 1},
+                                                       {"+x - -x", 6},
+                                                       {"1 + x > 3", 1},
+                                                       {"x <= 3", 1},
+                                                       {"x < 3", 0},
+                                                       {"x >= 4", 0},
+                                                       {"x == 3", 1},
+                                                       {"x != 3", 0},
+                                                       {"x > 2 || x > 5 && x > 6", 1},
+                                                       {"x && 0", 0},
+                                                       {"x - 3 ? 1 : 2", 2},
+                                                       {"x < 0 ? 1 : x < 5 ? 2 : 4", 2},
+                                                       {"min(5, x, 4)", 3},
+                                                       {"max(1, 2, x, 0)", 3},
+                                                       {"pow(x, 2)", 9},
+                                                       {"log10(1000)", 3},
+                                                       {"pi", std::numbers::pi}}) {
+    INFO(row.first);
+    CHECK(at(row.first) == row.second);
   }
 }
 
@@ -94,6 +94,7 @@ TEST_CASE("a broken formula is refused with its remedy") {
                                           {"k*x", "define it under [parameters]"},
                                           {"Exp(x)", "did you mean \"exp\"?"},
                                           {"ln(x)", "did you mean \"log\"?"},
+                                          {"e^x", "exp(x)"},
                                           {"sin x", "is a function"},
                                           {"min(x)", "takes 2 arguments"},
                                           {"(x+1", "\")\" is missing"},
@@ -111,9 +112,7 @@ TEST_CASE("a broken formula is refused with its remedy") {
                                           {"x/0", "\"x/0\" is not finite"},
                                           {"x + sqrt(-1)", "\"sqrt(-1)\" is not finite"},
                                           {"sin'(x)", "cannot differentiate"}}) {
-    const std::string message = refusal(text);
-    INFO(text, " gave ", message);
-    CHECK(message.find(expected) != std::string::npos);
+    CHECK(doctest::String(refusal(text).c_str()) == doctest::Contains(expected.c_str()));
   }
 }
 

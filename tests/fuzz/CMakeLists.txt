@@ -16,5 +16,6 @@ foreach(parser IN ITEMS formula ini table xyz)
   file(COPY seeds/${parser} DESTINATION corpus)
   add_custom_target(fuzz_${parser} USES_TERMINAL
     COMMAND ${parser}_fuzzer corpus/${parser} -dict=${CMAKE_CURRENT_SOURCE_DIR}/words.dict
-            -max_total_time=${BEADWORK_FUZZ_SECONDS} -max_len=2048 -timeout=20)
+            -max_total_time=${BEADWORK_FUZZ_SECONDS} -max_len=2048 -timeout=20
+            -print_funcs=0)
 endforeach()
