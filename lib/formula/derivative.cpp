@@ -21,8 +21,8 @@ Expr chain(const Expr& outer, const Expr& inner) {
     rest = &operands[operands[2].is_zero() ? 3 : 2];
   }
   Expr result = outer * *rest;
-  for (auto node = conditions.rbegin(); node != conditions.rend(); ++node) {
-    const std::vector<Expr>& operands = (*node)->operands;
+  for (; !conditions.empty(); conditions.pop_back()) {
+    const std::vector<Expr>& operands = conditions.back()->operands;
     result = operands[2].is_zero() ? select_less(operands[0], operands[1], 0.0, result)
                                    : select_less(operands[0], operands[1], result, 0.0);
   }

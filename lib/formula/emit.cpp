@@ -45,9 +45,7 @@ Expr in_base_two(const Expr& argument, const Inputs& inputs) {
   terms.push_back(*rest);
   if (!std::all_of(terms.begin(), terms.end(), absorbs)) return std::numbers::log2e * argument;
   Expr total;
-  for (auto term = terms.rbegin(); term != terms.rend(); ++term) {
-    total = total + std::numbers::log2e * *term;
-  }
+  for (; !terms.empty(); terms.pop_back()) total = total + std::numbers::log2e * terms.back();
   return total;
 }
 

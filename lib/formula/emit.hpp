@@ -10,6 +10,7 @@
 //   real_sin   real_cos   real_tan   real_asin  real_acos  real_atan
 //   real_sinh  real_cosh  real_tanh
 //   real_fmin  real_fmax  real_pow   real_atan2            (two arguments)
+// real_fmin and real_fmax give NaN if either argument is NaN, as the host does.
 //
 // `first`, `knots` and `order` (0 to 3) are integer literals, and `first` is a multiple of 4. A
 // spline has an even grid of `knots` points and `knots + 1` cells of four coefficients; its first

@@ -11,6 +11,10 @@ namespace {
 
 double sign(double a) { return (a > 0 ? 1 : 0) - (a < 0 ? 1 : 0); }
 
+// As on the device, these pass a NaN on, where std::fmin and std::fmax would hide it.
+double lesser(double a, double b) { return a < b || std::isnan(a) ? a : b; }
+double greater(double a, double b) { return a > b || std::isnan(a) ? a : b; }
+
 /// In the order of the enumeration.
 constexpr std::array<FunctionInfo, 22> functions{{
     {Function::abs, "abs", "fabs", 1, [](double a, double) { return std::fabs(a); }},
@@ -31,8 +35,8 @@ constexpr std::array<FunctionInfo, 22> functions{{
     {Function::sinh, "sinh", "sinh", 1, [](double a, double) { return std::sinh(a); }},
     {Function::cosh, "cosh", "cosh", 1, [](double a, double) { return std::cosh(a); }},
     {Function::tanh, "tanh", "tanh", 1, [](double a, double) { return std::tanh(a); }},
-    {Function::min, "min", "fmin", 2, [](double a, double b) { return std::fmin(a, b); }},
-    {Function::max, "max", "fmax", 2, [](double a, double b) { return std::fmax(a, b); }},
+    {Function::min, "min", "fmin", 2, lesser},
+    {Function::max, "max", "fmax", 2, greater},
     {Function::pow, "pow", "pow", 2, [](double a, double b) { return std::pow(a, b); }},
     {Function::atan2, "atan2", "atan2", 2, [](double a, double b) { return std::atan2(a, b); }},
 }};
@@ -47,8 +51,8 @@ bool is_nonnegative(Function function, const std::vector<Expr>& operands) {
     case Function::erfc:
     case Function::cosh:
       return true;
-    case Function::max:  // max drops an operand that is NaN, but never a constant
-      return (first && (last || is_constant(operands[0]))) || (last && is_constant(operands[1]));
+    case Function::max:
+      return first || last;
     case Function::min:
       return first && last;
     case Function::pow:

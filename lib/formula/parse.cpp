@@ -133,8 +133,8 @@ class Parser {
     if (parts.size() == 1) return parts[0];
     const bool all = symbol == "&&";
     Expr result = all ? 1.0 : 0.0;
-    for (auto part = parts.rbegin(); part != parts.rend(); ++part) {
-      result = all ? choose(*part, result, 0.0) : choose(*part, 1.0, result);
+    for (; !parts.empty(); parts.pop_back()) {
+      result = all ? choose(parts.back(), result, 0.0) : choose(parts.back(), 1.0, result);
     }
     return result;
   }

@@ -73,6 +73,11 @@ TEST_CASE("a branch that is not taken leaves no NaN in a derivative") {
   }
 }
 
+TEST_CASE("min and max hide no NaN") {
+  CHECK(std::isnan(evaluate(parse("max(sqrt(x), 0)"), {{"x", -1}})));
+  CHECK(std::isnan(evaluate(parse("min(0, sqrt(x))"), {{"x", -1}})));
+}
+
 TEST_CASE("derivatives grow in proportion to the formula") {
   const auto size = [](int steps) {
     Expr formula = variable("x");
