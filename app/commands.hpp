@@ -7,6 +7,14 @@
 
 namespace beadwork::app {
 
+int run_command(const Arguments& arguments);
+int scan_command(const Arguments& arguments);
+int check_command(const Arguments& arguments);
+int devices_command(const Arguments& arguments);
+int sweep_command(const Arguments& arguments);
+int merge_command(const Arguments& arguments);
+int bench_command(const Arguments& arguments);
+int selftest_command(const Arguments& arguments);
 int show_command(const Arguments& arguments);
 int export_command(const Arguments& arguments);
 int report_command(const Arguments& arguments);

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdio>
-#include <new>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -70,20 +69,14 @@ int dispatch(std::vector<std::string> words, bool json) {
 int guarded_dispatch(const std::vector<std::string>& words) {
   const auto end_of_options = std::find(words.begin(), words.end(), "--");
   const bool json = std::find(words.begin(), end_of_options, "--json") != end_of_options;
-  const auto fail = [json](const std::string& message, int code) {
-    print_failure(message, code, json);
-    return code;
-  };
   try {
     const int code = dispatch(words, json);
     print("");  // Flushes, and notices a failure.
     return code;
-  } catch (const InputError& error) {
-    return fail(error.what(), exit_bad_input);
-  } catch (const std::bad_alloc&) {
-    return fail("out of memory; use fewer walkers or slices", exit_failure);
   } catch (const std::exception& error) {
-    return fail(error.what(), exit_failure);
+    const auto [code, message] = failure_of(error);
+    print_failure(message, code, json);
+    return code;
   }
 }
 

@@ -56,6 +56,13 @@ void print_result(const Arguments& arguments, const result::Timings& timings,
   print_either(arguments, timings, file);
 }
 
+std::pair<int, std::string> failure_of(const std::exception& error) {
+  if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
+    return {exit_failure, "out of memory; use fewer walkers or slices"};
+  }
+  return {dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure, error.what()};
+}
+
 void print_note(const std::string& text) { std::fputs((text + '\n').c_str(), stderr); }
 
 void print_failure(const std::string& message, int code, bool json) {

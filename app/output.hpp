@@ -1,6 +1,7 @@
 // Standard output carries results, standard error everything else, and the exit code the outcome.
 #pragma once
 
+#include <exception>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,9 @@ void print_result(const Arguments& arguments, const result::Study& study,
                   const std::filesystem::path& file = {});
 void print_result(const Arguments& arguments, const result::Timings& timings,
                   const std::filesystem::path& file = {});
+
+/// Gives the exit code for what a command threw, and its message.
+std::pair<int, std::string> failure_of(const std::exception& error);
 
 /// One line to standard error.
 void print_note(const std::string& text);

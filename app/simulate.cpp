@@ -1,0 +1,80 @@
+#include "simulate.hpp"
+
+#include <csignal>
+
+#include "base/errors.hpp"
+#include "config/read.hpp"
+#include "output.hpp"
+#include "ranks/world.hpp"
+#include "report/progress.hpp"
+#include "store/destination.hpp"
+
+namespace beadwork::app {
+namespace {
+
+volatile std::sig_atomic_t signalled = 0;
+
+void catch_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) { signalled = 1; };
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
+  // A driver's compiler may have claimed these as well.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+store::Destination::Mode mode_of(const Arguments& arguments) {
+  using Mode = store::Destination::Mode;
+  if (arguments.has("resume") && arguments.has("force")) {
+    throw InputError("--resume goes on from the file and --force replaces it; give one of them");
+  }
+  return arguments.has("resume") ? Mode::resume : arguments.has("force") ? Mode::overwrite : Mode::create;
+}
+
+int simulate_on(const ranks::World& world, const Arguments& arguments, services::RunOptions options,
+                const std::function<services::Series(const config::Source&)>& make_series) {
+  const std::filesystem::path path = arguments.operands[0];
+  services::Series series;
+  std::optional<store::Destination> destination;
+  world.together([&] {
+    series = make_series(config::load(path, arguments.overrides));
+    if (world.leads()) destination.emplace(arguments.path("output"), path.stem().string() + (series.scan ? "-scan" : ""), mode_of(arguments));
+  });
+  const std::string place = world.broadcast(destination ? (destination->existed() ? "+" : "-") + destination->path().string() : "");
+  report::Progress progress;
+  options.device = arguments.value("device").value_or("");
+  options.file = place.substr(1);
+  options.resume = arguments.has("resume") && place[0] == '+';
+  options.profile = arguments.has("profile");
+  options.on_device = catch_signals;
+  options.signalled = [] { return signalled != 0; };
+  options.on_progress = [&](const services::Progress& now) { progress.update(now.phase, now.fraction, now.energy, now.seconds_left); };
+  const result::Study study = services::run(series, options);
+  progress.finish();
+  // A launcher ends the job as soon as any rank fails, so only the one that prints may.
+  if (!world.leads()) return exit_done;
+  print_result(arguments, study, *options.file);
+  print_note("Wrote " + options.file->string());
+  return exit_code(study);
+}
+
+}  // namespace
+
+int simulate(const Arguments& arguments, const std::function<services::Series(const config::Source&)>& make_series) {
+  const services::RunOptions options;
+  catch_signals();
+  const ranks::Job job;
+  const ranks::World world = ranks::World::everyone();
+  try {
+    return simulate_on(world, arguments, options, make_series);
+  } catch (const std::exception& error) {
+    const auto [code, message] = failure_of(error);
+    if (world.failed_together() && !world.leads()) return exit_done;
+    print_failure(world.leads() ? message : "rank " + std::to_string(world.rank()) + ": " + message, code, arguments.json);
+    if (!world.failed_together()) world.abort(code);
+    return code;
+  }
+}
+
+}  // namespace beadwork::app

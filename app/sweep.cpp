@@ -1,0 +1,77 @@
+#include "services/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "base/errors.hpp"
+#include "base/text.hpp"
+#include "commands.hpp"
+#include "config/limits.hpp"
+#include "config/read.hpp"
+#include "output.hpp"
+#include "report/csv.hpp"
+#include "report/progress.hpp"
+#include "services/scan.hpp"
+#include "store/destination.hpp"
+#include "store/store.hpp"
+
+namespace beadwork::app {
+namespace {
+
+std::vector<int> counts_in(const std::optional<std::string>& text, const std::string& where, int least, int most) {
+  std::vector<int> counts;
+  for (const double value : text ? services::parse_values(*text, where) : std::vector<double>()) {
+    if (value < least || value > most || std::floor(value) != value) {
+      throw InputError(fmt::format("{}: {} is out of range; give whole numbers from {} to {}", where, value, least, most));
+    }
+    counts.push_back(static_cast<int>(value));
+  }
+  return counts;
+}
+
+std::vector<services::SweptSetting> settings_in(const Arguments& arguments) {
+  const std::vector<std::string>& known = services::sweepable_settings();
+  std::vector<services::SweptSetting> settings = {{known[0], counts_in(arguments.value("chunks"), "--chunks", 1, config::limits::walkers)}};
+  for (const std::string& text : arguments.values("vary")) {
+    const std::size_t equals = text.find('=');
+    const std::string key = text.substr(0, equals), name = key.substr(key.find('.') + 1);
+    if (name == "all") {
+      for (const std::string& each : std::span(known).subspan(1)) settings.push_back({each, {}});
+      continue;
+    }
+    if (std::ranges::count(known, name) == 0) {
+      throw InputError(fmt::format("--vary: unknown setting {}; {}", in_quotes(name), did_you_mean(name, known, "the settings are " + join(known))));
+    }
+    const auto list = equals == std::string::npos ? std::nullopt : std::optional(text.substr(equals + 1));
+    services::SweptSetting& setting = name == known[0] ? settings[0] : settings.emplace_back();
+    setting = {name, counts_in(list, "--vary " + name, 1, name == "queues" ? 2 : name == "launches_per_flush" ? 4096 : config::limits::walkers)};
+  }
+  return settings;
+}
+
+}  // namespace
+
+int sweep_command(const Arguments& arguments) {
+  using Mode = store::Destination::Mode;
+  const config::Config config = config::resolve(config::load(arguments.operands[0], arguments.overrides));
+  const std::vector<services::SweptSetting> settings = settings_in(arguments);
+  const int repeats = counts_in(arguments.value("repeats").value_or("7"), "--repeats", 3, 1000)[0];
+  std::optional<store::Destination> destination;
+  if (arguments.has("output")) destination.emplace(arguments.path("output"), "", arguments.has("force") ? Mode::overwrite : Mode::create);
+  report::Progress progress;
+  const result::Timings timings = services::sweep(config, arguments.value("device").value_or(""), settings, repeats,
+                                                  [&](const std::string& phase, double fraction) { progress.update(phase, fraction); });
+  progress.finish();
+  if (destination) store::save(destination->path(), timings);
+  if (arguments.has("csv") && !arguments.json) {
+    print(report::to_csv(report::timings_sheet(timings)));
+  } else {
+    print_result(arguments, timings, destination ? destination->path() : "");
+  }
+  return exit_done;
+}
+
+}  // namespace beadwork::app

@@ -1,0 +1,162 @@
+#include "engine/numbers.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstdlib>
+#include <cstring>
+
+namespace beadwork::engine {
+namespace {
+
+double knob(const char* name, double value) {  // KNOB
+  const char* text = std::getenv(name);  // KNOB
+  return text ? std::atof(text) : value; // KNOB
+}  // KNOB
+
+template <class Structure>
+void append(std::vector<double>& numbers, const Structure& structure) {
+  numbers.resize(numbers.size() + sizeof structure / sizeof(double));
+  std::memcpy(numbers.data() + numbers.size() - sizeof structure / sizeof(double), &structure, sizeof structure);
+}
+
+double time_step(const Model& model, const Layout& layout) { return model.system().beta / layout.load.slices; }
+
+Particle particle_numbers(const Model& model, const Layout& layout, const Steps& steps, std::size_t index) {
+  const config::Particle& own = model.system().particles[index];
+  const landscape::Motion& motion = model.landscape.motions[index];
+  const double tau = time_step(model, layout), beta = model.system().beta;
+  const int step_class = model.step_class[index];
+  const double share = renewal(model, layout, steps, step_class);
+  const double springs = layout.load.slices > 1 ? 2 / tau : 0;
+  const double frequency = std::max(motion.frequency, 1 / beta);
+  Particle particle{
+      .mass = own.mass,
+      .inertia = own.inertia,
+      .inverse_inertia = 1 / own.inertia,
+      .stiffness = own.inertia / (2 * tau),
+      .species = static_cast<double>(own.species),
+      .step_class = static_cast<double>(step_class),
+      .bead_step = steps.bead[step_class] / std::sqrt(own.inertia * (springs + tau * frequency * frequency)),
+      .shift_step = steps.shift[step_class] / (frequency * std::sqrt(own.inertia * beta)),
+      .renewal = share,
+      .link_spread = std::sqrt(share * (2 - share) * tau / own.inertia),
+      .start_memory = 0,
+      .start_spread = 0};
+  // A thermal ring could reach over a wall or into a pole, so there a path starts as a point.
+  if (!model.landscape.has_seams && !model.bounded() && !(model.periodic() && model.has_pair)) {
+    particle.start_memory = std::min(std::exp(-2 * std::asinh(tau * frequency / 2)), 1 - 1e-5);
+    particle.start_spread = std::sqrt(particle.start_memory * tau / own.inertia);
+  }
+  return particle;
+}
+
+Physics physics_numbers(const Model& model, const Layout& layout) {
+  const config::System& system = model.system();
+  Physics physics{};
+  physics.time_step = time_step(model, layout);
+  physics.force_weight = physics.time_step * physics.time_step / 9;
+  physics.hard_core = system.hard_core;
+  for (int axis = 0; axis < system.dimensions; ++axis) {
+    physics.centre[axis] = model.coupled() ? model.landscape.wells[0][axis] : model.landscape.centre[axis];
+    if (model.area) physics.centre[axis] = model.landscape.wells[0][axis];
+    if (!system.box) continue;
+    physics.box[axis] = system.box->lengths[axis];
+    physics.inverse_box[axis] = 1 / physics.box[axis];
+    physics.cutoff_squared = std::pow(system.box->cutoff.value_or(0), 2);
+  }
+  return physics;
+}
+
+Setup setup_numbers(const Model& model, const Steps& steps) {
+  const landscape::Landscape& land = model.landscape;
+  const double beta = model.system().beta;
+  Setup setup{};
+  for (std::size_t well = 0; well < land.wells.size(); ++well) std::ranges::copy(land.wells[well], setup.wells[well]);
+  double inertia = 0, reach = 0;
+  for (std::size_t particle = 0; particle < land.motions.size(); ++particle) {
+    const double own = model.system().particles[particle].inertia;
+    inertia += own;
+    reach = std::max({reach, 30 * land.motions[particle].width, 8 * std::sqrt(beta / own)});
+  }
+  setup.collective_step = steps.collective * std::sqrt(beta / inertia);
+  setup.open_weight = steps.open_weight;
+  setup.reference = steps.reference;
+  setup.reach_squared = std::pow(4 * land.radius + reach, 2);
+  for (std::size_t n = 0; n < steps.histograms.size(); ++n) {
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+      setup.ranges[n].low[axis] = steps.histograms[n][axis].low;
+      setup.ranges[n].inverse_width[axis] = 1 / steps.histograms[n][axis].width;
+    }
+  }
+  std::ranges::copy(model.correlator_means, setup.correlator_means);
+  return setup;
+}
+
+}  // namespace
+
+int segment_slices(const Model& model, const Layout& layout, const Steps& steps) {
+  const int strips = static_cast<int>(layout.shape.strips);
+  const double wanted = *std::min_element(steps.bridge.begin(), steps.bridge.begin() + model.classes);
+  // Under the fourth-order action the fixed slices are even, so a segment must hold another.
+  const int least = model.fourth_order && layout.strip == 2 ? 2 : 1;
+  const int segments = std::max(1, static_cast<int>(std::lround(layout.load.slices / std::max(wanted, 1.0))));
+  const int even_split = std::max(least, static_cast<int>(std::lround(1.0 * strips / segments + 0.2)));
+  return std::min(layout.longest_segment(), layout.strip * std::min(even_split, strips));
+}
+
+double renewal(const Model& model, const Layout& layout, const Steps& steps, int step_class) {
+  const double length = std::min(segment_slices(model, layout, steps), layout.load.slices);
+  const double share = std::pow(1.25 * steps.bridge[step_class] / length, 3);
+  // Both this and 1 minus it must be exact in single precision, or the walk would heat or cool.
+  return std::clamp(std::ldexp(std::round(std::ldexp(share, 22)), -22), 0x1p-22, 1.0);
+}
+
+Job describe_job(const Model& model, const Layout& layout, const Steps& steps) {
+  const int slices = layout.load.slices, segment = segment_slices(model, layout, steps);
+  Job job{};
+  job.block_mask = layout.block_sweeps - 1;
+  job.measure_mask = layout.measure_period - 1;
+  job.survey_mask = layout.survey_period - 1;
+  job.shift_mask = static_cast<uint>(steps.shift_period) - 1;
+  job.dwell_shift = static_cast<uint>(steps.dwell_shift);
+  job.segment = segment / layout.strip;
+  job.worm_length = std::min({slices, layout.longest_segment(), 2 * static_cast<int>(std::ceil(knob("BW_WORM", 1.5) * segment / 2))});
+  job.worm_moves = 4 * std::clamp(static_cast<int>(knob("BW_WORMS", 1) * model.particles() / 4), 1, 128);
+  job.wells = model.landscape.wells.size();
+  job.free_axes = model.landscape.free_axes;
+  uint level = std::bit_ceil(static_cast<uint>(std::max(slices, layout.strip)));
+  for (int n = BLOCK_LEVELS - 1; n >= 0; --n) {
+    job.levels[n] = level;
+    level = std::max(level / static_cast<uint>(knob("BW_LEVEL", 4)), std::bit_ceil(static_cast<uint>(layout.strip)));
+  }
+  job.lag_step = model.lag_step(slices);
+  job.lags = model.lags(slices);
+  return job;
+}
+
+std::vector<double> job_numbers(const Model& model, const Formulas& formulas, const Layout& layout,
+                                const Steps& steps) {
+  std::vector<double> numbers;
+  append(numbers, physics_numbers(model, layout));
+  append(numbers, setup_numbers(model, steps));
+  for (std::size_t index = 0; index < model.step_class.size(); ++index) {
+    append(numbers, particle_numbers(model, layout, steps, index));
+  }
+  numbers.insert(numbers.end(), formulas.constants.begin(), formulas.constants.end());
+  for (const auto& wave : model.waves) append(numbers, wave);
+  return numbers;
+}
+
+std::vector<double> start_numbers(const Model& model, const Layout& layout) {
+  std::vector<double> numbers;
+  for (std::size_t index = 0; index < model.step_class.size(); ++index) {
+    append(numbers, particle_numbers(model, layout, {}, index));
+  }
+  for (const auto& start : model.landscape.starts) {
+    for (const auto& at : start) numbers.insert(numbers.end(), at.begin(), at.begin() + model.system().dimensions);
+  }
+  return numbers;
+}
+
+}  // namespace beadwork::engine

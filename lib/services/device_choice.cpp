@@ -1,0 +1,36 @@
+#include "services/device_choice.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+
+namespace beadwork::services {
+
+DeviceChoice::DeviceChoice(const std::vector<device::Info>& devices) : info_(devices.at(0)) {
+  if (devices.size() == 1) return;
+  // A device has numbered seats, each a lock that ends with its process. Schedulers often give each
+  // job a temporary folder of its own, so the locks are in the machine's shared memory.
+  constexpr int most_seats = 64;
+  for (int seat = 0; seat < most_seats; ++seat) {
+    for (const device::Info& device : devices) {
+      const std::string path = fmt::format("/dev/shm/beadwork-{}-{}.lock", device.address, seat);
+      int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
+      if (file < 0) file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_CREAT, 0444);
+      if (file < 0) continue;
+      if (flock(file, LOCK_EX | LOCK_NB) == 0) {
+        info_ = device;
+        lock_ = file;
+        return;
+      }
+      close(file);
+    }
+  }
+}
+
+DeviceChoice::~DeviceChoice() {
+  if (lock_ >= 0) close(lock_);
+}
+
+}  // namespace beadwork::services

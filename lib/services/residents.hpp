@@ -1,0 +1,56 @@
+// Which stages of which simulations are on the device, and the ways of their paths there and back.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+
+#include "ranks/world.hpp"
+#include "services/families.hpp"
+#include "tuner/tuner.hpp"
+
+namespace beadwork::services {
+
+/// The stages of one family that have one number of slices.
+struct Lane {
+  Lane(const device::Context& context, const Member& member, const engine::Layout& layout, engine::Share share, engine::Profile& profile);
+
+  engine::Batch batch;
+  tuner::Tuner tuner;
+  std::set<int> places;  ///< Those that hold paths.
+  std::optional<double> sweep_seconds;  ///< For one sweep of `timed_ensembles` ensembles.
+  int timed_ensembles = 1;
+  double seconds = 0;  ///< Spent on it so far.
+};
+
+class Residents {
+ public:
+  Residents(device::Context context, ranks::World world, engine::Profile& profile)
+      : context_(std::move(context)), world_(world), profile_(profile) {}
+
+  [[nodiscard]] const device::Info& device() const { return context_.info(); }
+  [[nodiscard]] engine::Layout layout(const Member& member, int slices) const;
+  /// Null if no stage of that family and slices is on the device.
+  [[nodiscard]] Lane* find(int family, int slices);
+  [[nodiscard]] bool holds(const Member& member, std::size_t stage);
+  /// Whether a stage can come without crowding out another family.
+  [[nodiscard]] bool has_room(const Member& member, int slices);
+
+  /// Puts a stage's paths on the device, stored or new, unless they are there.
+  Lane& admit(Member& member, std::size_t stage);
+  /// Copies the paths of a simulation's stages on the device to its state on the leading rank.
+  void fetch_paths(Member& member);
+  /// Frees the places of stages that are done with, or of all. Nothing of theirs may be under way.
+  void evict(Member& member, bool all);
+
+  [[nodiscard]] sampler::Workbench workbench(Member& member);
+
+ private:
+  device::Context context_;
+  ranks::World world_;
+  engine::Profile& profile_;
+  std::map<std::pair<int, int>, std::unique_ptr<Lane>> lanes_;
+};
+
+}  // namespace beadwork::services
