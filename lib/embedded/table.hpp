@@ -10,7 +10,7 @@ struct EmbeddedFile {
   std::string_view path, text;
 };
 
-extern const EmbeddedFile embedded_table[];  // NOLINT(modernize-avoid-c-arrays): sized by the build
+extern const EmbeddedFile embedded_table[];
 extern const std::size_t embedded_count;
 
 }  // namespace beadwork

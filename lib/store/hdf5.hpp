@@ -42,7 +42,7 @@ class Handle {
     if (id_ >= 0) H5Idec_ref(id_);
   }
 
-  operator hid_t() const { return id_; }  // NOLINT(google-explicit-constructor)
+  operator hid_t() const { return id_; }
   hid_t release() { return std::exchange(id_, H5I_INVALID_HID); }
 
  private:

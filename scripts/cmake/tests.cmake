@@ -28,3 +28,9 @@ foreach(module IN LISTS beadwork_modules ITEMS app)
   endif()
   add_test(NAME ${module} COMMAND ${module}_tests)
 endforeach()
+
+# An outside project could not link to instrumented libraries.
+if(NOT BEADWORK_SANITIZE AND NOT BEADWORK_FUZZ)
+  add_test(NAME install COMMAND ${PROJECT_SOURCE_DIR}/tests/install/install_test.sh
+                                ${PROJECT_BINARY_DIR} ${CMAKE_CXX_COMPILER})
+endif()
