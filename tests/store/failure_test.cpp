@@ -8,6 +8,9 @@
 #include "store/samples.hpp"
 #include "store/store.hpp"
 
+// HDF5 leaks some of its own buffers when a close fails or a checksum is wrong.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libhdf5"; }
+
 namespace beadwork::store {
 namespace {
 
