@@ -4,9 +4,13 @@ namespace beadwork::app {
 
 const std::vector<Command>& commands() {
   static const Option force{"force", "", "replace the output file if it exists"};
-  static const Option device{"device", "DEVICE", "gpu, cpu, an index or part of a name; by default the best GPU, else the CPU"};
-  static const Option output{"output,o", "FILE.h5", "the result; by default a free name after CONFIG"};
-  static const Option resume{"resume", "", "go on from the output file, or start it if there is none"};
+  static const Option device{
+      "device", "DEVICE",
+      "gpu, cpu, an index or part of a name; by default the best GPU, else the CPU"};
+  static const Option output{"output,o", "FILE.h5",
+                             "the result; by default a free name after CONFIG"};
+  static const Option resume{"resume", "",
+                             "go on from the output file, or start it if there is none"};
   static const Option profile{"profile", "", "show where the time went"};
   static const std::vector<Command> table{
       {.name = "run",
@@ -23,14 +27,23 @@ const std::vector<Command>& commands() {
       {.name = "scan",
        .operands = {"CONFIG"},
        .summary = "Run a family of systems",
-       .options = {{"vary", "KEY=VALUES", "such as system.beta=1,2,4 or 1:3:0.5 (in steps) or 1:64:x2 (by factors); repeat it for a grid", true},
-                   output, force, resume, device, profile},
+       .options = {{"vary", "KEY=VALUES",
+                    "such as system.beta=1,2,4 or 1:3:0.5 (in steps) or 1:64:x2 (by factors); "
+                    "repeat it for a grid",
+                    true},
+                   output,
+                   force,
+                   resume,
+                   device,
+                   profile},
        .takes_overrides = true,
        .run = scan_command},
       {.name = "merge",
        .operands = {"A.h5", "B.h5", "..."},
        .summary = "Pool independent runs of the same physics",
-       .options = {{"output,o", "FILE.h5", "the pooled result; by default merged.h5 or a free name after it"}, force},
+       .options = {{"output,o", "FILE.h5",
+                    "the pooled result; by default merged.h5 or a free name after it"},
+                   force},
        .run = merge_command},
       {.name = "show",
        .operands = {"FILE.h5"},
@@ -51,19 +64,33 @@ const std::vector<Command>& commands() {
        .options = {{"output,o", "FILE.html", "the page; by default a free name after FILE.h5"},
                    force},
        .run = report_command},
-      {.name = "devices", .summary = "List the OpenCL devices, and mark the default", .options = {device}, .run = devices_command},
+      {.name = "devices",
+       .summary = "List the OpenCL devices, and mark the default",
+       .options = {device},
+       .run = devices_command},
       {.name = "sweep",
        .operands = {"CONFIG"},
        .summary = "Time chunk sizes and other launch settings",
        .options = {{"chunks", "LIST", "walkers in one NDRange, such as 64,256,1024"},
-                   {"vary", "NAME[=LIST]", "also time launches_per_flush, queues, work_group, vector_width, walkers, slices or particles; or all", true},
+                   {"vary", "NAME[=LIST]",
+                    "also time launches_per_flush, queues, work_group, vector_width, walkers, "
+                    "slices or particles; or all",
+                    true},
                    {"repeats", "COUNT", "timings of each candidate; 7 by default"},
                    {"csv", "", "print CSV in place of the tables"},
-                   {"output,o", "FILE.h5", "also store the timings"}, force, device},
+                   {"output,o", "FILE.h5", "also store the timings"},
+                   force,
+                   device},
        .takes_overrides = true,
        .run = sweep_command},
-      {.name = "bench", .summary = "Time built-in workloads beside the device's limits", .options = {device}, .run = bench_command},
-      {.name = "selftest", .summary = "Check exact answers on the device", .options = {device}, .run = selftest_command},
+      {.name = "bench",
+       .summary = "Time built-in workloads beside the device's limits",
+       .options = {device},
+       .run = bench_command},
+      {.name = "selftest",
+       .summary = "Check exact answers on the device",
+       .options = {device},
+       .run = selftest_command},
   };
   return table;
 }

@@ -9,8 +9,10 @@ namespace beadwork::app {
 
 int merge_command(const Arguments& arguments) {
   using Mode = store::Destination::Mode;
-  const store::Destination destination(arguments.path("output"), "merged", arguments.has("force") ? Mode::overwrite : Mode::create);
-  const result::Study study = services::merge({arguments.operands.begin(), arguments.operands.end()});
+  const store::Destination destination(arguments.path("output"), "merged",
+                                       arguments.has("force") ? Mode::overwrite : Mode::create);
+  const result::Study study =
+      services::merge({arguments.operands.begin(), arguments.operands.end()});
   store::save(destination.path(), study);
   print_result(arguments, study, destination.path());
   print_note("Wrote " + destination.path().string());

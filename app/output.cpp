@@ -60,7 +60,8 @@ std::pair<int, std::string> failure_of(const std::exception& error) {
   if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
     return {exit_failure, "out of memory; use fewer walkers or slices"};
   }
-  return {dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure, error.what()};
+  return {dynamic_cast<const InputError*>(&error) != nullptr ? exit_bad_input : exit_failure,
+          error.what()};
 }
 
 void print_note(const std::string& text) { std::fputs((text + '\n').c_str(), stderr); }

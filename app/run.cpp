@@ -5,7 +5,9 @@
 namespace beadwork::app {
 
 int run_command(const Arguments& arguments) {
-  return simulate(arguments, [](const config::Source& source) { return services::Series{false, {config::resolve(source)}, {}}; });
+  return simulate(arguments, [](const config::Source& source) {
+    return services::Series{false, {config::resolve(source)}, {}};
+  });
 }
 
 }  // namespace beadwork::app

@@ -15,8 +15,9 @@ namespace beadwork::app {
 
 int selftest_command(const Arguments& arguments) {
   report::Progress progress;
-  const auto checks = services::selftest(arguments.value("device").value_or(""),
-                                         [&](const std::string& phase, double fraction) { progress.update(phase, fraction); });
+  const auto checks = services::selftest(
+      arguments.value("device").value_or(""),
+      [&](const std::string& phase, double fraction) { progress.update(phase, fraction); });
   progress.finish();
   report::Table table{"lell", {"check", "energy", "exact", "result"}, {}};
   report::Json list = report::Json::array();
@@ -24,15 +25,23 @@ int selftest_command(const Arguments& arguments) {
   for (const services::Check& check : checks) {
     const bool numeric = !std::isnan(check.exact);
     failed += check.failure.empty() ? 0 : 1;
-    table.rows.push_back({check.name, numeric ? report::with_error(check.energy) : "", numeric ? fmt::format("{:.7g}", check.exact) : "",
+    table.rows.push_back({check.name, numeric ? report::with_error(check.energy) : "",
+                          numeric ? fmt::format("{:.7g}", check.exact) : "",
                           check.failure.empty() ? "passed" : "FAILED: " + check.failure});
-    list.push_back({{"name", check.name}, {"passed", check.failure.empty()}, {"failure", check.failure},
-                    {"mean", check.energy.mean}, {"error", check.energy.error}, {"exact", check.exact}});
+    list.push_back({{"name", check.name},
+                    {"passed", check.failure.empty()},
+                    {"failure", check.failure},
+                    {"mean", check.energy.mean},
+                    {"error", check.energy.error},
+                    {"exact", check.exact}});
   }
   if (arguments.json) {
     print_json({{"status", failed == 0 ? "done" : "unreliable"}, {"checks", list}});
   } else {
-    print(report::to_text(table) + (failed == 0 ? "All checks passed.\n" : fmt::format("{} failed: do not trust results from this device.\n", report::counted(failed, "check"))));
+    print(report::to_text(table) +
+          (failed == 0 ? "All checks passed.\n"
+                       : fmt::format("{} failed: do not trust results from this device.\n",
+                                     report::counted(failed, "check"))));
   }
   return failed == 0 ? exit_done : exit_unreliable;
 }

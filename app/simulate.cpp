@@ -29,7 +29,9 @@ store::Destination::Mode mode_of(const Arguments& arguments) {
   if (arguments.has("resume") && arguments.has("force")) {
     throw InputError("--resume goes on from the file and --force replaces it; give one of them");
   }
-  return arguments.has("resume") ? Mode::resume : arguments.has("force") ? Mode::overwrite : Mode::create;
+  return arguments.has("resume")  ? Mode::resume
+         : arguments.has("force") ? Mode::overwrite
+                                  : Mode::create;
 }
 
 int simulate_on(const ranks::World& world, const Arguments& arguments, services::RunOptions options,
@@ -39,9 +41,12 @@ int simulate_on(const ranks::World& world, const Arguments& arguments, services:
   std::optional<store::Destination> destination;
   world.together([&] {
     series = make_series(config::load(path, arguments.overrides));
-    if (world.leads()) destination.emplace(arguments.path("output"), path.stem().string() + (series.scan ? "-scan" : ""), mode_of(arguments));
+    if (world.leads())
+      destination.emplace(arguments.path("output"),
+                          path.stem().string() + (series.scan ? "-scan" : ""), mode_of(arguments));
   });
-  const std::string place = world.broadcast(destination ? (destination->existed() ? "+" : "-") + destination->path().string() : "");
+  const std::string place = world.broadcast(
+      destination ? (destination->existed() ? "+" : "-") + destination->path().string() : "");
   report::Progress progress;
   options.device = arguments.value("device").value_or("");
   options.file = place.substr(1);
@@ -49,7 +54,9 @@ int simulate_on(const ranks::World& world, const Arguments& arguments, services:
   options.profile = arguments.has("profile");
   options.on_device = catch_signals;
   options.signalled = [] { return signalled != 0; };
-  options.on_progress = [&](const services::Progress& now) { progress.update(now.phase, now.fraction, now.energy, now.seconds_left); };
+  options.on_progress = [&](const services::Progress& now) {
+    progress.update(now.phase, now.fraction, now.energy, now.seconds_left);
+  };
   const result::Study study = services::run(series, options);
   progress.finish();
   // A launcher ends the job as soon as any rank fails, so only the one that prints may.
@@ -61,7 +68,8 @@ int simulate_on(const ranks::World& world, const Arguments& arguments, services:
 
 }  // namespace
 
-int simulate(const Arguments& arguments, const std::function<services::Series(const config::Source&)>& make_series) {
+int simulate(const Arguments& arguments,
+             const std::function<services::Series(const config::Source&)>& make_series) {
   const services::RunOptions options;
   catch_signals();
   const ranks::Job job;
@@ -71,7 +79,8 @@ int simulate(const Arguments& arguments, const std::function<services::Series(co
   } catch (const std::exception& error) {
     const auto [code, message] = failure_of(error);
     if (world.failed_together() && !world.leads()) return exit_done;
-    print_failure(world.leads() ? message : "rank " + std::to_string(world.rank()) + ": " + message, code, arguments.json);
+    print_failure(world.leads() ? message : "rank " + std::to_string(world.rank()) + ": " + message,
+                  code, arguments.json);
     if (!world.failed_together()) world.abort(code);
     return code;
   }

@@ -9,6 +9,7 @@
 namespace beadwork::app {
 
 /// Runs the series that `make_series` makes of the command's config. Returns the exit code.
-int simulate(const Arguments& arguments, const std::function<services::Series(const config::Source&)>& make_series);
+int simulate(const Arguments& arguments,
+             const std::function<services::Series(const config::Source&)>& make_series);
 
 }  // namespace beadwork::app

@@ -21,11 +21,13 @@
 namespace beadwork::app {
 namespace {
 
-std::vector<int> counts_in(const std::optional<std::string>& text, const std::string& where, int least, int most) {
+std::vector<int> counts_in(const std::optional<std::string>& text, const std::string& where,
+                           int least, int most) {
   std::vector<int> counts;
   for (const double value : text ? services::parse_values(*text, where) : std::vector<double>()) {
     if (value < least || value > most || std::floor(value) != value) {
-      throw InputError(fmt::format("{}: {} is out of range; give whole numbers from {} to {}", where, value, least, most));
+      throw InputError(fmt::format("{}: {} is out of range; give whole numbers from {} to {}",
+                                   where, value, least, most));
     }
     counts.push_back(static_cast<int>(value));
   }
@@ -34,7 +36,8 @@ std::vector<int> counts_in(const std::optional<std::string>& text, const std::st
 
 std::vector<services::SweptSetting> settings_in(const Arguments& arguments) {
   const std::vector<std::string>& known = services::sweepable_settings();
-  std::vector<services::SweptSetting> settings = {{known[0], counts_in(arguments.value("chunks"), "--chunks", 1, config::limits::walkers)}};
+  std::vector<services::SweptSetting> settings = {
+      {known[0], counts_in(arguments.value("chunks"), "--chunks", 1, config::limits::walkers)}};
   for (const std::string& text : arguments.values("vary")) {
     const std::size_t equals = text.find('=');
     const std::string key = text.substr(0, equals), name = key.substr(key.find('.') + 1);
@@ -43,11 +46,16 @@ std::vector<services::SweptSetting> settings_in(const Arguments& arguments) {
       continue;
     }
     if (std::ranges::count(known, name) == 0) {
-      throw InputError(fmt::format("--vary: unknown setting {}; {}", in_quotes(name), did_you_mean(name, known, "the settings are " + join(known))));
+      throw InputError(fmt::format("--vary: unknown setting {}; {}", in_quotes(name),
+                                   did_you_mean(name, known, "the settings are " + join(known))));
     }
-    const auto list = equals == std::string::npos ? std::nullopt : std::optional(text.substr(equals + 1));
+    const auto list =
+        equals == std::string::npos ? std::nullopt : std::optional(text.substr(equals + 1));
     services::SweptSetting& setting = name == known[0] ? settings[0] : settings.emplace_back();
-    setting = {name, counts_in(list, "--vary " + name, 1, name == "queues" ? 2 : name == "launches_per_flush" ? 4096 : config::limits::walkers)};
+    setting = {name, counts_in(list, "--vary " + name, 1,
+                               name == "queues"               ? 2
+                               : name == "launches_per_flush" ? 4096
+                                                              : config::limits::walkers)};
   }
   return settings;
 }
@@ -56,14 +64,18 @@ std::vector<services::SweptSetting> settings_in(const Arguments& arguments) {
 
 int sweep_command(const Arguments& arguments) {
   using Mode = store::Destination::Mode;
-  const config::Config config = config::resolve(config::load(arguments.operands[0], arguments.overrides));
+  const config::Config config =
+      config::resolve(config::load(arguments.operands[0], arguments.overrides));
   const std::vector<services::SweptSetting> settings = settings_in(arguments);
   const int repeats = counts_in(arguments.value("repeats").value_or("7"), "--repeats", 3, 1000)[0];
   std::optional<store::Destination> destination;
-  if (arguments.has("output")) destination.emplace(arguments.path("output"), "", arguments.has("force") ? Mode::overwrite : Mode::create);
+  if (arguments.has("output"))
+    destination.emplace(arguments.path("output"), "",
+                        arguments.has("force") ? Mode::overwrite : Mode::create);
   report::Progress progress;
-  const result::Timings timings = services::sweep(config, arguments.value("device").value_or(""), settings, repeats,
-                                                  [&](const std::string& phase, double fraction) { progress.update(phase, fraction); });
+  const result::Timings timings = services::sweep(
+      config, arguments.value("device").value_or(""), settings, repeats,
+      [&](const std::string& phase, double fraction) { progress.update(phase, fraction); });
   progress.finish();
   if (destination) store::save(destination->path(), timings);
   if (arguments.has("csv") && !arguments.json) {

@@ -23,7 +23,8 @@ INLINE void draw_ring(const Stream* stream, Shape shape, global real* first, uin
 }
 
 /// For a start, `plain` holds the particles and then `starts` configurations, which the groups of
-/// walkers take in turn. The work-groups from `first_group` of the ensemble on lie at `first_place`.
+/// walkers take in turn. The work-groups from `first_group` of the ensemble on lie at
+/// `first_place`.
 kernel void arrange(global real* paths, global scalar* plain, Shape shape, uint arrangement,
                     uint first_place, uint group_count, uint first_group, uint walkers, uint groups,
                     uint starts, uint2 key, uint stage, uint point) {
@@ -41,7 +42,8 @@ kernel void arrange(global real* paths, global scalar* plain, Shape shape, uint 
     Lanes centre;
     for (uint lane = 0; lane < LANES; lane++)
       centre.lane[lane] = positions[group_of(census, lane) % starts * COORDINATES + coordinate];
-    const Stream stream = {{key.x, key.y}, census.first | stage << 20, coordinate % DIMENSIONS, point << 12};
+    const Stream stream = {
+        {key.x, key.y}, census.first | stage << 20, coordinate % DIMENSIONS, point << 12};
     draw_ring(&stream, shape, first, pack, coordinate, particles[coordinate / DIMENSIONS],
               centre.all);
     for (uint n = 0; n < link_slots; n++) {

@@ -5,7 +5,7 @@
 #define BOUNDED (WALLS > 0 || HARD_CORE)
 
 typedef struct {
-  real action;
+  real action;    // In bits.
   real energy;    // beta times the derivative of the action by beta
   real capacity;  // beta^2 times the derivative of that energy, as an energy, by beta
   real dilation;  // The derivative of the action by the logarithm of all lengths.
@@ -14,12 +14,12 @@ typedef struct {
 INLINE void add_contact(Contact* sum, mask counts, scalar stiffness, real near, real far,
                         real leverage) {
   const real q = real_fmin(4 * stiffness * near * far, NUMBER(60.0));
-  const real touching = real_exp(-q);
+  const real touching = real_exp2(IN_BITS(-q));
   const real series = q * (ONE - q * (HALF - q * (ONE / 6 - q * (ONE / 24))));
   const real clear = q < (DOUBLE ? NUMBER(1e-3) : NUMBER(0.05)) ? series : ONE - touching;
   const real energy = q * touching / clear;
   const mask inside = (near > ZERO) & (far > ZERO);
-  sum->action += where(counts, inside ? -positive_log(clear) : (real)(INFINITY));
+  sum->action += where(counts, inside ? -positive_log2(clear) : (real)(INFINITY));
   sum->energy += where(counts, energy);
   sum->capacity += where(counts, energy * (q + energy - 2));
   sum->dilation -= where(counts, energy * leverage);

@@ -12,7 +12,7 @@ INLINE local real* board_row(const Walker* w, uint row) { return w->board + row 
 
 INLINE real sum_of(local const real* values, uint count, uint step) {
   real sum = ZERO;
-  _Pragma("unroll 4") for (uint n = 0; n < count; n++) sum += values[n * step];
+  _Pragma("unroll 4") for (int n = 0; n < (int)count; n++) sum += values[n * (int)step];
   return sum;
 }
 

@@ -1,16 +1,21 @@
 // The functions that formulas and moves call.
 
-#if DOUBLE
-#define real_exp2 exp2
-#define real_log log
+// NVIDIA's plain functions are single instructions, and its native ones add tests for denormals.
+#if DOUBLE || defined(cl_nv_pragma_unroll) || defined(__NV_CL_C_VERSION)
+#define quick_exp2 exp2
 #define real_sqrt sqrt
-#define real_rsqrt(x) (ONE / sqrt(x))
+#define real_rsqrt rsqrt
 #define real_recip(x) (ONE / (x))
 #else
-#define real_log native_log
+#define quick_exp2 native_exp2
 #define real_sqrt native_sqrt
 #define real_rsqrt native_rsqrt
 #define real_recip native_recip
+#endif
+#if DOUBLE
+#define real_log log
+#else
+#define real_log native_log
 #endif
 #define real_fabs fabs
 #define real_sign sign
@@ -48,7 +53,8 @@ INLINE real nearest_multiple(real x, scalar inverse_unit) {
 
 // Single precision in vector lanes: polynomials, which stay in registers where the library's
 // functions are calls. Each is good to 2e-7.
-#if !DOUBLE && LANES > 1
+#define POLYNOMIALS (!DOUBLE && LANES > 1)
+#if POLYNOMIALS
 #define bits_of PACKED(as_int)
 #define from_bits PACKED(as_float)
 
@@ -80,18 +86,19 @@ INLINE real positive_log(real x) {
 }
 
 /// Sine and cosine of an angle within a quarter turn of zero.
-INLINE void small_angle(real x, real* sine, real* cosine) {
+INLINE void sine_and_cosine(real x, real* sine, real* cosine) {
   const real s = x * x;
-  *sine = ((((s * 2.59048847e-06f - 0.000198008977f) * s + 0.00833289982f) * s - 0.166666476f) * s + 0.999999977f) * x;
-  *cosine = (((s * 2.31539312e-05f - 0.00138537043f) * s + 0.0416635847f) * s - 0.499999053f) * s + 0.999999953f;
+  *sine = ((((s * 2.59048847e-06f - 0.000198008977f) * s + 0.00833289982f) * s - 0.166666476f) * s +
+           0.999999977f) *
+          x;
+  *cosine = (((s * 2.31539312e-05f - 0.00138537043f) * s + 0.0416635847f) * s - 0.499999053f) * s +
+            0.999999953f;
 }
 #else
+#define real_exp2 quick_exp2
 #define positive_log real_log
-#if !DOUBLE
-#define real_exp2 native_exp2
-#endif
 
-INLINE void small_angle(real x, real* sine, real* cosine) {
+INLINE void sine_and_cosine(real x, real* sine, real* cosine) {
 #if DOUBLE
   *sine = sin(x);
   *cosine = cos(x);
@@ -102,7 +109,7 @@ INLINE void small_angle(real x, real* sine, real* cosine) {
 }
 #endif
 
-INLINE real real_exp(real x) { return real_exp2(x * LOG2_E); }
+INLINE real positive_log2(real x) { return IN_BITS(positive_log(x)); }
 
 /// A cubic spline on an even grid, or its derivative; formula/emit.hpp gives the layout.
 INLINE real table_value(global const scalar* tables, uint first, uint knots, uint order, real x) {

@@ -5,7 +5,7 @@
 #define MAX_WELLS 8
 #define BLOCK_LEVELS 3  // Block lengths of the virial estimator.
 #define LIMBS 4         // 32-bit digits of a fixed-point sum; half of them follow the point.
-#define LINK_SLOTS 3    // Slots after the last strip that hold the permutation and the images.
+#define LINK_SLOTS 4    // Slots after the last strip that hold the permutation and the images.
 #define BIN_BITS 8  // A phase has at most 2^8 bins, which double in length when it outgrows them.
 #define MAX_HISTOGRAMS 8
 #define MAX_CORRELATORS 64
@@ -43,7 +43,7 @@ typedef struct {
   uint levels[BLOCK_LEVELS];  // Powers of two, in slices.
   uint lags, lag_step;
   uint faults, tallies, curves;  // Offsets in the output.
-  uint numbers;          // Offset of Physics, Setup, particles, constants and wave vectors.
+  uint numbers;                  // Offset of Physics, Setup, particles, constants and wave vectors.
 } Job;
 
 /// Numbers that the inner loops need.
@@ -63,8 +63,8 @@ typedef struct {
 typedef struct {
   scalar wells[MAX_WELLS][3];
   scalar collective_step;
-  scalar open_weight;   // Of a broken link, against an unstretched one.
-  scalar reference;     // About beta times the energy; keeps the heat capacity's product small.
+  scalar open_weight;    // Of a broken link, against an unstretched one.
+  scalar reference;      // About beta times the energy; keeps the heat capacity's product small.
   scalar reach_squared;  // A particle this far from its cluster has evaporated.
   Range ranges[MAX_HISTOGRAMS];
   scalar correlator_means[MAX_CORRELATORS];
@@ -75,8 +75,8 @@ typedef struct {
   scalar inertia, inverse_inertia;
   scalar stiffness;  // inertia / (2 time_step)
   scalar species, step_class;
-  scalar bead_step, shift_step;  // Full widths of uniform steps.
-  scalar renewal;                // The share of a segment's old shape that a bridge replaces.
-  scalar link_spread;            // The standard deviation of the noise that it adds to a link.
+  scalar bead_step, shift_step;       // Full widths of uniform steps.
+  scalar renewal;                     // The share of a segment's old shape that a bridge replaces.
+  scalar link_spread;                 // The standard deviation of the noise that it adds to a link.
   scalar start_memory, start_spread;  // The oscillator whose ring a path starts as.
 } Particle;

@@ -43,7 +43,8 @@ typedef PACKED(int) mask;
 #define ZERO ((real)(0))
 #define ONE ((real)(1))
 #define HALF NUMBER(0.5)
-#define LOG2_E NUMBER(1.4426950408889634)
+/// Moves count actions in bits, because 2^x and log2 are the functions that hardware has.
+#define IN_BITS(action) ((action) * (scalar)1.4426950408889634)
 
 typedef union {
   real all;

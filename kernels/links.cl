@@ -2,8 +2,12 @@
 // Its last bead is tied to the first bead of the row `next`, moved by whole box lengths.
 // While a worm is open, one of these links is broken. Expects PERIODIC and EXCHANGE.
 
-enum LinkSlot { SLOT_IMAGES, SLOT_NEXT, SLOT_WORM };
-enum WormField { WORM_HEAD, WORM_ODD };  // The broken link's row plus one; the permutation's parity.
+/// SLOT_TURNS holds how the winding has changed since the worm opened.
+enum LinkSlot { SLOT_IMAGES, SLOT_NEXT, SLOT_WORM, SLOT_TURNS };
+enum WormField {
+  WORM_HEAD,
+  WORM_ODD
+};  // The broken link's row plus one; the permutation's parity.
 
 /// A particle's number. With exchange it can differ between lanes, within one species.
 typedef struct {
@@ -88,10 +92,14 @@ INLINE Row row_on(const Walker* w, Row row, const Link* link, uint slice) {
   return EXCHANGE && slice >= w->shape.slices ? link->next : row;
 }
 
-/// That bead, continuous with the beads of `row`.
-INLINE Point bead(const Walker* w, Row row, const Link* link, uint slice) {
-  const Point stored = load_row(slice_at(w, on_ring(w, slice)), row_on(w, row, link, slice));
+/// That bead, continuous with the beads of `row`; `beads` is its slice.
+INLINE Point bead_in(const Walker* w, Row row, const Link* link, uint slice, PATH real* beads) {
+  const Point stored = load_row(beads, row_on(w, row, link, slice));
   return slice >= w->shape.slices ? moved_by_images(w, stored, 1, link->images) : stored;
+}
+
+INLINE Point bead(const Walker* w, Row row, const Link* link, uint slice) {
+  return bead_in(w, row, link, slice, slice_at(w, on_ring(w, slice)));
 }
 
 INLINE Point as_stored(const Walker* w, const Link* link, uint slice, Point p) {

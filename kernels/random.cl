@@ -7,9 +7,14 @@ enum Purpose { FOR_START, FOR_BEAD, FOR_BRIDGE, FOR_SHIFT, FOR_WORM_CHOICE, FOR_
 /// The parts of an address that hold for a whole sweep.
 typedef struct {
   uint key[2];
-  uint walker;  // Of the first lane, with the stage from bit 20 on.
+  uint walker;                 // Of the first lane, with the stage from bit 20 on.
   uint sweep_low, sweep_high;  // With the scan point from bit 12 of `sweep_high` on.
 } Stream;
+
+INLINE Stream next_sweep(Stream stream) {
+  stream.sweep_high += ++stream.sweep_low == 0;
+  return stream;
+}
 
 #if LANES > 1
 // Random123's rounds on vectors. Each word lies in the low half of a 64-bit lane, where the
@@ -37,9 +42,9 @@ INLINE roomy_word mulhiloLanes(ulong a, roomy_word b, roomy_word* high) {
 _philox4xWbumpkey_tpl(Lanes)
 _philox4xWround_tpl(Lanes, roomy_word)
 _philoxNxW_tpl(4, 2, Lanes, roomy_word)
-// clang-format on
+    // clang-format on
 
-constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    constant ulong lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 #endif
 
 /// One block. Each lane adds its number to the first word of the counter.
@@ -71,46 +76,59 @@ INLINE void draw(const Stream* stream, enum Purpose purpose, uint slice, uint pa
   }
 }
 
-/// Uniform between 1 and 2, from `count` bits of a word, starting at bit `first`. The values are
-/// the middles of their intervals, so a step and its reverse are equally likely.
-INLINE real one_to_two(word bits, uint first, uint count) {
+// A few bits become a number by being put under the exponent of 2^23, which needs no conversion.
+#define RAISE ((scalar)(DOUBLE ? 0 : 1 << 23))
+
+INLINE real raised(word field) {
 #if DOUBLE
-  return to_real(bits >> first & 0xffffffffu >> (32 - count)) / (scalar)(1UL << count) +
-         (1 + 0.5 / (scalar)(1UL << count));
+  return to_real(field);
 #else
-  const uint end = first + count;
-  const word placed = end > 23 ? bits >> (end - 23) : bits << (23 - end);
-  return PACKED(as_float)((placed & ((1u << count) - 1) << (23 - count)) |
-                          (0x3f800000u | 1u << (22 - count)));
+  return PACKED(as_float)(field | 0x4b000000u);
 #endif
+}
+
+INLINE word top_bits(word bits, uint count) { return bits >> (32 - count); }
+INLINE word low_bits(word bits, uint count) { return bits & 0xffffffffu >> (32 - count); }
+
+/// Uniform between 0 and 1, from a field of `count` bits: the middles of 2^count intervals.
+INLINE real uniform_from(word field, uint count) {
+  const scalar unit = 1 / (scalar)(1UL << count);
+  return raised(field) * unit - (RAISE - (scalar)0.5f) * unit;
+}
+
+/// An odd number between -2^(count - 1) and 2^(count - 1), as likely as its negative.
+INLINE real odd_from(word field, uint count) {
+  return raised(field | 1) - (RAISE + (scalar)(1UL << (count - 1)));
 }
 
 #define FINE_BITS (DOUBLE ? 32 : 22)
 
-/// Uniform between 0 and 1.
-INLINE real uniform(word bits) { return one_to_two(bits, 32 - FINE_BITS, FINE_BITS) - ONE; }
-
-/// Uniform between -width / 2 and width / 2.
-INLINE real centred(real one_two, scalar width) { return (one_two - NUMBER(1.5)) * width; }
+INLINE real uniform(word bits) { return uniform_from(top_bits(bits, FINE_BITS), FINE_BITS); }
 
 /// Words for this many Gaussians, an even number.
 #define GAUSSIAN_WORDS(count) (DOUBLE ? (count) : (count) / 2)
 
-/// Box and Muller's transform, on a half turn with a random sign.
+/// Box and Muller's transform. In single precision the angle has the 10 bits that the radius
+/// leaves.
 INLINE void gaussians(const word* words, uint count, scalar spread, real* out) {
+  const scalar variance = 2 * spread * spread, turn = (scalar)6.283185307179586;
   UNROLL for (uint n = 0; n < count; n += 2) {
     const word first = words[DOUBLE ? n : n / 2], second = words[DOUBLE ? n + 1 : n / 2];
-    const real squared = positive_log(uniform(first)) * (-2 * spread * spread);
-    const real radius = real_sqrt(real_fabs(squared));
-#if DOUBLE
-    const real signed_radius = to_real(second & 1) != ZERO ? -radius : radius;
+    const real squared = real_fabs(positive_log(uniform(first))) * variance + NUMBER(1e-36);
+    real radius = LANES > 1 ? real_sqrt(squared) : squared * real_rsqrt(squared), sine, cosine;
+#if POLYNOMIALS
+    // Half a turn, and a sign.
+    radius = PACKED(as_float)(PACKED(as_uint)(radius) ^ second << 31);
+    sine_and_cosine(odd_from(low_bits(second, 10), 10) * (turn / 2048), &sine, &cosine);
 #else
-    const real signed_radius = PACKED(as_float)(PACKED(as_uint)(radius) ^ second << 31);
+    // Where on the circle the evenly spaced angles start does not matter.
+    const uint bits = DOUBLE ? 32 : 10;
+    const scalar unit = turn / (scalar)(1UL << bits);
+    sine_and_cosine(
+        fma(raised(low_bits(second, bits)), (real)(unit), (real)(-(RAISE * unit + turn / 2))),
+        &sine, &cosine);
 #endif
-    const real turn = one_to_two(second, 1, DOUBLE ? 31 : 9);
-    real sine, cosine;
-    small_angle(turn * NUMBER(3.141592653589793) - NUMBER(4.71238898038469), &sine, &cosine);
-    out[n] = signed_radius * cosine;
-    out[n + 1] = signed_radius * sine;
+    out[n] = radius * cosine;
+    out[n + 1] = radius * sine;
   }
 }

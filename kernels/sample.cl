@@ -9,6 +9,10 @@ INLINE void run_sweeps(Walker* w, Census census, uint done, uint sweeps, global 
   clear(&t);
   w->stream.sweep_low = job.sweep_low + done;
   w->stream.sweep_high = (job.sweep_high + (w->stream.sweep_low < done)) | job.point << 12;
+#if CHECKERBOARD
+  SweepWords ahead;
+  draw_sweep(w, w->stream, &ahead);
+#endif
   const ulong start = upsample(job.tick_high, job.tick_low);
   for (ulong first = start + done, end = first + sweeps; first != end;) {
     // Blocks and the time between measurements grow with the bins, up to their limits.
@@ -23,7 +27,7 @@ INLINE void run_sweeps(Walker* w, Census census, uint done, uint sweeps, global 
         survey(w, census, first, output + job.curves);
 #endif
 #if CHECKERBOARD
-      checkerboard_sweep(w, &t);
+      checkerboard_sweep(w, &t, &ahead);
 #else
       bridge_sweep(w, &t, job.segment);
 #endif
@@ -33,7 +37,7 @@ INLINE void run_sweeps(Walker* w, Census census, uint done, uint sweeps, global 
 #if EXCHANGE
       worm_sweep(w, &t, weights);
 #endif
-      w->stream.sweep_high += ++w->stream.sweep_low == 0;
+      w->stream = next_sweep(w->stream);
     }
     const uint bin = (uint)((first >> job.bin_shift) - (start >> job.bin_shift));
     empty_into(w, &t, census, measure_mask + 1,
@@ -44,12 +48,11 @@ INLINE void run_sweeps(Walker* w, Census census, uint done, uint sweeps, global 
 
 /// `group_offset` is the chunk's first work-group. Each job has `job_groups` of them on this
 /// device, starting from number `first_group` of its ensemble.
-kernel GROUP_SIZE void sample(global real* ping, global real* pong, global const Job* restrict jobs,
-                              global const scalar* restrict numbers,
-                              global const scalar* restrict tables, global long* output,
-                              local real* memory, Shape any_shape, uint2 key, uint walkers,
-                              uint groups, uint first_group, uint job_groups, uint group_offset,
-                              uint launch) {
+kernel void sample(global real* ping, global real* pong, global const Job* restrict jobs,
+                   global const scalar* restrict numbers, global const scalar* restrict tables,
+                   global long* output, local real* memory, Shape any_shape, uint2 key,
+                   uint walkers, uint groups, uint first_group, uint job_groups, uint group_offset,
+                   uint launch) {
 #ifdef FIXED_SHAPE
   const Shape shape = FIXED_SHAPE;
 #else
@@ -68,6 +71,7 @@ kernel GROUP_SIZE void sample(global real* ping, global real* pong, global const
   w.shape = shape;
   if (!TEAMS) w.shape.team = 1;
   if (!SHARED) w.shape.columns = 1;
+  if (ONE_WINDOW) w.shape.columns = w.shape.strips;
   w.items = w.shape.columns * w.shape.team;
   const uint id = get_local_id(0), size = w.items * shape.packs, pack = id / w.items;
   w.pack = pack;
@@ -86,9 +90,7 @@ kernel GROUP_SIZE void sample(global real* ping, global real* pong, global const
   w.particles = (global const Particle*)(w.setup + 1);
   w.first_particle = w.particles[0];
   w.tables = tables;
-  UNROLL for (uint n = 0; n < CONSTANTS; n++) {
-    w.constants[n] = stored_constants(&w)[n];
-  }
+  UNROLL for (uint n = 0; n < CONSTANTS; n++) { w.constants[n] = stored_constants(&w)[n]; }
 
   // Each work-item copies its own walker if it has one to itself; otherwise all copy together.
   const uint from = SHARED ? id : pack * shape.pitch, step = SHARED ? size : 1;

@@ -78,7 +78,8 @@ static void add_by_group(global long* first, uint pitch, Census census, uint tur
 /// A measurement stands for `period` sweeps.
 INLINE void empty_into(const Walker* w, Tallies* t, Census census, uint period, global long* bin) {
   real sums[TALLIES];
-  UNROLL for (uint n = 0; n < TALLIES; n++) sums[n] = t->sum[n] * (scalar)(n < MEASURED_TALLIES ? period : 1);
+  UNROLL for (uint n = 0; n < TALLIES; n++) sums[n] =
+      t->sum[n] * (scalar)(n < MEASURED_TALLIES ? period : 1);
   clear(t);
   NO_UNROLL for (uint first = 0; first < TALLIES; first += BOARD_ROWS) {
     const uint rows = min((uint)BOARD_ROWS, TALLIES - first);
@@ -86,13 +87,13 @@ INLINE void empty_into(const Walker* w, Tallies* t, Census census, uint period, 
     synchronise();
     NO_UNROLL for (uint n = w->item; n < rows; n += w->items) {
       Lanes total = {ZERO}, lost = {ZERO};
-      for (uint item = 0; item < w->items; item++) {
+      NO_UNROLL for (uint item = 0; item < w->items; item++) {
         const real corrected = board_row(w, n)[item] + lost.all, next = total.all + corrected;
         lost.all = corrected - (next - total.all);
         total.all = next;
       }
-      add_by_group(bin + (first + n) * LIMBS, TALLIES * LIMBS, census, 0,
-                   census.groups, &total, &lost);
+      add_by_group(bin + (first + n) * LIMBS, TALLIES * LIMBS, census, 0, census.groups, &total,
+                   &lost);
     }
     synchronise();
   }

@@ -43,6 +43,27 @@ INLINE global const scalar* stored_constants(const Walker* w) {
   return (global const scalar*)(w->particles + PARTICLES);
 }
 
+/// A work-item's place among those of its walker.
+typedef struct {
+  uint column, columns, member, team;
+} Crew;
+
+/// Gives the work-item another place, and returns the one that it had. (A copy of the whole view
+/// would do too, but compilers then keep both in memory.)
+INLINE Crew change_crew(Walker* w, Crew crew) {
+  const Crew before = {w->column, w->shape.columns, w->member, w->shape.team};
+  w->column = crew.column;
+  w->shape.columns = crew.columns;
+  w->member = crew.member;
+  w->shape.team = crew.team;
+  return before;
+}
+
+/// For work that a work-item does without its team.
+INLINE Crew leave_team(Walker* w) {
+  return change_crew(w, (Crew){w->column, w->shape.columns, 0, 1});
+}
+
 INLINE uint species_of(const Walker* w, uint index) {
   return SPECIES == 1 ? 0 : (uint)w->particles[index].species;
 }
@@ -81,8 +102,25 @@ INLINE PATH real* gradients_at(const Walker* w, uint slice) {
 /// Takes a slice number below twice the ring's length back onto the ring.
 INLINE uint on_ring(const Walker* w, uint slice) { return min(slice, slice - w->shape.slices); }
 
+/// Slice `j` of the strip that starts at `start`.
+INLINE PATH real* strip_slice(const Walker* w, uint start, uint j) {
+  return TILED ? slice_at(w, start + j) : slice_at(w, start) + j * COORDINATES;
+}
+
+/// The slice that lies `j`, at most STRIP, after any slice on the ring. Such a run of slices spans
+/// two strips, so two addresses serve all of it.
+INLINE PATH real* slice_after(const Walker* w, uint slice, uint j) {
+  if (TILED || !WHOLE_STRIPS) return slice_at(w, on_ring(w, slice + j));
+  const uint within = slice % STRIP;
+  const int own = slot_offset(w->shape, w->pack, slice);
+  const int next = slot_offset(w->shape, w->pack, on_ring(w, slice - within + STRIP)) +
+                   (within - STRIP) * COORDINATES;
+  return w->paths + (j < STRIP - within ? own : next) + j * COORDINATES;
+}
+
 INLINE PATH real* coordinate(PATH real* slot, uint particle, uint axis) {
-  return slot + (particle * DIMENSIONS + axis) * COORDINATE_STEP;
+  // Two additions, so that the second becomes a constant in the instruction.
+  return slot + particle * (DIMENSIONS * COORDINATE_STEP) + axis * COORDINATE_STEP;
 }
 
 INLINE Point load(PATH real* slot, uint particle) {
@@ -140,7 +178,8 @@ INLINE Point images_in(const Walker* w, Point p) {
 }
 
 INLINE Point moved_by_images(const Walker* w, Point p, scalar sign, Point images) {
-  if (PERIODIC) EACH_AXIS(a) p.x[a] += images.x[a] * (sign * w->physics.box[a]);
+  if (PERIODIC)
+    EACH_AXIS(a) p.x[a] += images.x[a] * (sign * w->physics.box[a]);
   return p;
 }
 

@@ -3,7 +3,8 @@
 // The kinetic energy has several estimators with one mean. The thermodynamic one uses every link.
 // A block virial one uses links between every L-th slice, and the gradient at the beads between,
 // times their distance from the straight line. The plain virial one uses no link at all.
-// Expects VIRIAL, ESTIMATORS, HEAT_CAPACITY, PRESSURE, OBSERVABLES, PAIR_OBSERVABLES, AREA, CLUSTER.
+// Expects VIRIAL, ESTIMATORS, HEAT_CAPACITY, PRESSURE, OBSERVABLES, PAIR_OBSERVABLES, AREA,
+// CLUSTER.
 
 #define THERMODYNAMIC 0
 #define FIRST_BLOCK_VIRIAL 1
@@ -82,13 +83,15 @@ INLINE void add_strip(const Walker* w, const uint levels[BLOCK_LEVELS], Sample* 
   real heat_slope = own.stiffness * strip->stretch - kinetic[THERMODYNAMIC];
 #if VIRIAL
   UNROLL for (uint level = 0; level < BLOCK_LEVELS; level++) {
-    const uint first = start & ~(levels[level] - 1);
-    const uint length = min(levels[level], w->shape.slices - first);
+    const uint span_slices = RESIDENCE == IN_REGISTERS ? 2 * STRIP : levels[level];
+    const uint first = start & ~(span_slices - 1),
+               length = min(span_slices, w->shape.slices - first);
     const real inverse = real_recip((real)((scalar)length));
     const Point near = load(slice_at(w, first), particle);
     const Point span = minus(bead(w, row, &link, first + length), near);
     const Point slope = times(inverse, span);
-    const Point gap = plus_times(minus(strip->first, near), (real)(-(scalar)(start - first)), slope);
+    const Point gap =
+        plus_times(minus(strip->first, near), (real)(-(scalar)(start - first)), slope);
     const real spring = own.stiffness * inner(slope, span);
     const real virial = strip->virial + inner(gap, strip->gradient) - inner(slope, strip->ramp);
     kinetic[FIRST_BLOCK_VIRIAL + level] =
@@ -124,15 +127,14 @@ INLINE void add_strip(const Walker* w, const uint levels[BLOCK_LEVELS], Sample* 
 #endif
 }
 
-INLINE void add_contacts(const Walker* w, Sample* sample, uint slice, uint particle) {
-  Walker alone = *w;
-  alone.member = 0;
-  alone.shape.team = 1;
+INLINE void add_contacts(Walker* w, Sample* sample, uint slice, uint particle) {
   const Row row = same_row(particle);
   const Link link = link_of(w, row);
   const Point start = load(slice_at(w, slice), particle), end = bead(w, row, &link, slice + 1);
-  const Contact walls = contacts(&alone, row, &link, slice, start, end, false);
-  const Contact all = contacts(&alone, row, &link, slice, start, end, true);
+  const Crew team = leave_team(w);
+  const Contact walls = contacts(w, row, &link, slice, start, end, false);
+  const Contact all = contacts(w, row, &link, slice, start, end, true);
+  change_crew(w, team);
   UNROLL for (uint species = 0; species < SPECIES; species++) {
     if (species != species_of(w, particle)) continue;
     sample->value[TALLY_KINETIC + species * ESTIMATORS] += HALF * (walls.energy + all.energy);
@@ -145,20 +147,21 @@ INLINE void add_contacts(const Walker* w, Sample* sample, uint slice, uint parti
 #endif
 }
 
-INLINE void measure_strip(const Walker* w, const uint levels[BLOCK_LEVELS], Sample* sample,
-                          uint start, uint block) {
+INLINE void measure_strip(Walker* w, const uint levels[BLOCK_LEVELS], Sample* sample, uint start,
+                          uint block) {
   const uint first = first_of_block(block, MEASURE_BLOCK);
   Strip strips[MEASURE_BLOCK];
   UNROLL for (uint b = 0; b < MEASURE_BLOCK; b++) {
-    const Point none = times(-ONE, origin());
-    strips[b] = (Strip){none, none, -ZERO, -ZERO, -ZERO, -ZERO, -ZERO, -ZERO,
-                        -ZERO, none, none, none, none, -ZERO, -ZERO};
+    const Point none = origin();
+    strips[b] = (Strip){none, none, ZERO, ZERO, ZERO, ZERO, ZERO, ZERO,
+                        ZERO, none, none, none, none, ZERO, ZERO};
   }
   UNROLL for (uint j = 0; j < STRIP; j++) {
     if (!WHOLE_STRIPS && j > 0 && start + j >= w->shape.slices) continue;
     Point x[MEASURE_BLOCK];
     Terms terms[MEASURE_BLOCK];
-    slice_terms(w, start + j, first, FOURTH_ORDER && j % 2 == 1, x, terms);
+    slice_terms(w, start + j, strip_slice(w, start, j), first, FOURTH_ORDER && j % 2 == 1, x,
+                terms);
     UNROLL for (uint b = 0; b < MEASURE_BLOCK; b++) {
       add_bead(w, &strips[b], j, first + b, x[b], &terms[b]);
     }

@@ -1,4 +1,5 @@
-// One measurement of a walker: the energy's estimators, and every other observable that is a number.
+// One measurement of a walker: the energy's estimators, and every other observable that is a
+// number.
 
 /// The user's formulas and the densities see a free cluster from the slice's centre of mass.
 INLINE Point frame_of(const Walker* w, uint slice) {
@@ -69,13 +70,13 @@ INLINE void add_energy_product(const Walker* w, Sample* sample) {
 #endif
 }
 
-INLINE void measure(const Walker* w, Tallies* t, const uint levels[BLOCK_LEVELS]) {
+INLINE void measure(Walker* w, Tallies* t, const uint levels[BLOCK_LEVELS]) {
   const real weight = weight_of(w);
   if (EXCHANGE && !SHARED && !any_lane(weight != ZERO)) return;
   Sample sample;
-  UNROLL for (uint n = 0; n < MEASURED_TALLIES; n++) sample.value[n] = -ZERO;
+  UNROLL for (uint n = 0; n < MEASURED_TALLIES; n++) sample.value[n] = ZERO;
   sample.area = ZERO;
-  for (uint window = 0; window < w->shape.strips; window += w->shape.columns) {
+  NO_UNROLL for (uint window = 0; window < w->shape.strips; window += w->shape.columns) {
     const uint start = (window + w->column) * STRIP;
     if ((!FULL_WINDOWS && start >= w->shape.slices) || !any_lane(weight != ZERO)) continue;
     NO_UNROLL for (uint block = w->member * MEASURE_BLOCK; block < PARTICLES;
@@ -96,7 +97,8 @@ INLINE void measure(const Walker* w, Tallies* t, const uint levels[BLOCK_LEVELS]
   if (w->item == 0) sample.value[TALLY_FLOW] = area * area;
 #endif
   UNROLL for (uint n = 0; n < MEASURED_TALLIES; n++) {
-    add_measured(t, n, EXCHANGE ? where(weight != ZERO, weight * sample.value[n]) : sample.value[n]);
+    add_measured(t, n,
+                 EXCHANGE ? where(weight != ZERO, weight * sample.value[n]) : sample.value[n]);
   }
   synchronise();
 }

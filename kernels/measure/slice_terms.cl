@@ -1,10 +1,10 @@
 // The potential on one slice and its derivatives, for a block of MEASURE_BLOCK particles.
 
 typedef struct {
-  real energy;     // The particle's share: half of each of its pairs.
-  real restored;   // Its share of what shifting the pair potential took out.
-  Point gradient;  // Of the potential.
-  Point bend;      // Of sum |grad V|^2 / m.
+  real energy;                   // The particle's share: half of each of its pairs.
+  real restored;                 // Its share of what shifting the pair potential took out.
+  Point gradient;                // Of the potential.
+  Point bend;                    // Of sum |grad V|^2 / m.
   real dilation, bend_dilation;  // Of both, the share of the derivative by ln(length).
 } Terms;
 
@@ -55,9 +55,8 @@ INLINE void add_many_body(const Walker* w, uint slice, uint first, bool bends, T
 #endif
 
 /// `bends` needs the cached gradients to be up to date.
-INLINE void slice_terms(const Walker* w, uint slice, uint first, bool bends,
+INLINE void slice_terms(const Walker* w, uint slice, PATH real* beads, uint first, bool bends,
                         Point x[MEASURE_BLOCK], Terms terms[MEASURE_BLOCK]) {
-  PATH real* beads = slice_at(w, slice);
   Point along[MEASURE_BLOCK];
   UNROLL for (uint b = 0; b < MEASURE_BLOCK; b++) {
     x[b] = load(beads, first + b);
@@ -80,9 +79,12 @@ INLINE void slice_terms(const Walker* w, uint slice, uint first, bool bends,
                &terms[b], &terms[c]);
     }
   }
-  PARTNER_LOOP for (uint n = 0; n + MEASURE_BLOCK < PARTICLES; n++) {
-    const uint j = n < first ? n : n + MEASURE_BLOCK;
-    const Point partner = load(beads, j), its = bends ? acceleration_of(w, slice, j) : origin();
+  if (MEASURE_BLOCK == PARTICLES) return;
+  Feed feed;
+  start_feed(&feed, beads, first, MEASURE_BLOCK, 0, 1);
+  PARTNER_LOOP while (has_more(&feed)) {
+    uint j;
+    const Point partner = take(&feed, &j), its = bends ? acceleration_of(w, slice, j) : origin();
     UNROLL for (uint b = 0; b < MEASURE_BLOCK; b++) {
       add_pair(w, first + b, j, minus(x[b], partner), minus(along[b], its), bends, &terms[b], 0);
     }
@@ -97,7 +99,7 @@ INLINE void refresh_gradients(const Walker* w) {
       const uint first = first_of_block(block, MEASURE_BLOCK);
       Point x[MEASURE_BLOCK];
       Terms terms[MEASURE_BLOCK];
-      slice_terms(w, slice, first, false, x, terms);
+      slice_terms(w, slice, slice_at(w, slice), first, false, x, terms);
       UNROLL for (uint b = 0; b < MEASURE_BLOCK; b++) {
         if (first + b >= block) store(gradients_at(w, slice), first + b, terms[b].gradient);
       }

@@ -12,8 +12,7 @@ typedef struct {
 
 INLINE void add_to_curve(const Survey* s, uint number, real value) {
   const Lanes weighted = {where(s->weight != ZERO, s->weight * value)}, none = {ZERO};
-  add_by_group(s->cells + number * LIMBS, CELL_WORDS, s->census, s->turn, CELLS, &weighted,
-               &none);
+  add_by_group(s->cells + number * LIMBS, CELL_WORDS, s->census, s->turn, CELLS, &weighted, &none);
 }
 
 /// The first word of each lane's cell, and what a sample of that lane counts.
@@ -97,7 +96,8 @@ INLINE void survey_waves(const Walker* w, const Survey* s) {
       const Point x = load(slice_at(w, 0), i);
       real turns = ZERO, sine, cosine;
       EACH_AXIS(a) turns += x.x[a] * waves[3 * n + a];
-      small_angle((turns - nearest_multiple(turns, 1)) * NUMBER(3.141592653589793), &sine, &cosine);
+      sine_and_cosine((turns - nearest_multiple(turns, 1)) * NUMBER(3.141592653589793), &sine,
+                      &cosine);
       sine_sum += 2 * sine * cosine;
       cosine_sum += cosine * cosine - sine * sine;
     }
@@ -115,7 +115,8 @@ INLINE void survey_correlators(const Walker* w, const Survey* s) {
     for (uint n = w->item; n < points; n += w->items) {
       const Point frame = frame_of(w, n * step);
       real sum = ZERO;
-      for (uint i = 0; i < PARTICLES; i++) sum += correlated(w, c, i, seen_at(w, n * step, i, frame));
+      for (uint i = 0; i < PARTICLES; i++)
+        sum += correlated(w, c, i, seen_at(w, n * step, i, frame));
       *slot_at(w, scratch + n) = sum;
     }
     synchronise();
@@ -126,8 +127,8 @@ INLINE void survey_correlators(const Walker* w, const Survey* s) {
       for (uint n = 0; n < origins * spacing; n += spacing) {
         const uint later = n + lag * (lag < lags);
         const real here = *slot_at(w, scratch + n) - w->setup->correlator_means[c];
-        const real there = *slot_at(w, scratch + min(later, later - points)) -
-                           w->setup->correlator_means[c];
+        const real there =
+            *slot_at(w, scratch + min(later, later - points)) - w->setup->correlator_means[c];
         sum += lag < lags ? here * there : here;
       }
       add_to_curve(s, CURVE_CORRELATORS + c * (MAX_LAGS + 1) + lag, sum / (scalar)origins);

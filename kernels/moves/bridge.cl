@@ -4,7 +4,7 @@
 // A work-item draws the free walk of its strips. The work-items of a segment exchange their walks'
 // sums, remove the drift that would miss the far end, and exchange the change in the action.
 // Where even short segments would fail, a bridge keeps part of the old shape (Crank-Nicolson).
-// Expects OWNED: the most strips that one work-item takes.
+// Expects OWNED (the most strips that one work-item takes) and ALL_ACTIVE (each has a strip).
 
 #define WALK_WORDS GAUSSIAN_WORDS(STRIP* DIMENSIONS)
 
@@ -27,17 +27,17 @@ INLINE Segment segment_for(const Walker* w, uint start, uint strips, uint slices
   s.columns = OWNED > 1 ? 1 : (s.length + STRIP - 1) / STRIP;
   s.offset = (w->column - s.first_column) * STRIP;
   s.strips = OWNED > 1 ? (s.length + STRIP - 1) / STRIP : 1;
-  s.active = s.offset < s.length && w->member < w->shape.team;
+  s.active = ALL_ACTIVE || (s.offset < s.length && w->member < w->shape.team);
   if (!s.active) s.columns = 0;
   return s;
 }
 
 /// What is redrawn, and against what odds.
 typedef struct {
-  Row row;          // The first of a block.
-  bool relinks;     // The segment ends the ring, and closes it with `link` in place of the old one.
+  Row row;       // The first of a block.
+  bool relinks;  // The segment ends the ring, and closes it with `link` in place of the old one.
   Link link;
-  real log_odds;    // Of all but the potential and the boundaries.
+  real log_odds;  // In bits, of all but the potential and the boundaries.
   enum Purpose purpose;
   uint address;
 } Proposal;
@@ -59,17 +59,20 @@ INLINE void draw_walk(const Walker* w, Segment s, const Proposal* p, uint b,
     const uint offset = s.offset + n * STRIP;
     word words[WHOLE_BLOCKS(WALK_WORDS + 1)];
     real steps[STRIP * DIMENSIONS];
-    draw(&w->stream, p->purpose, on_ring(w, s.start + offset), p->address + b, WALK_WORDS + 1, words);
+    draw(&w->stream, p->purpose, on_ring(w, s.start + offset), p->address + b, WALK_WORDS + 1,
+         words);
     gaussians(words, STRIP * DIMENSIONS, spread, steps);
-    if (n == 0) *log_threshold = positive_log(uniform(words[WALK_WORDS]));
+    if (n == 0) *log_threshold = positive_log2(uniform(words[WALK_WORDS]));
     UNROLL for (uint j = 0; j < STRIP; j++) {
       position[n][b][j] = walk;
-      if (in_segment(s, offset + j)) EACH_AXIS(a) walk.x[a] += steps[j * DIMENSIONS + a];
+      if (in_segment(s, offset + j))
+        EACH_AXIS(a) walk.x[a] += steps[j * DIMENSIONS + a];
     }
     if (BOUNDED) position[n][b][STRIP] = walk;
   }
   *end = walk;
-  if (SHARED) EACH_AXIS(a) board_row(w, b * DIMENSIONS + a)[w->item] = walk.x[a];
+  if (SHARED)
+    EACH_AXIS(a) board_row(w, b * DIMENSIONS + a)[w->item] = walk.x[a];
 }
 
 /// Bends the walk to meet the segment's ends. Across a broken link each side hangs free instead.
@@ -79,9 +82,13 @@ INLINE void tie_walk(const Walker* w, Segment s, const Proposal* p, uint b,
   Point before = origin(), total = end;
   if (SHARED) {
     total = origin();
-    _Pragma("unroll 2") for (uint n = s.first_column; n < s.first_column + s.columns; n++) {
-      if (n == w->column) before = total;
-      EACH_AXIS(a) total.x[a] += board_row(w, b * DIMENSIONS + a)[n];
+    local const real* ends = board_row(w, b * DIMENSIONS) + s.first_column;
+    _Pragma("unroll 4") for (int n = 0; n < (int)s.columns; n++) {
+      EACH_AXIS(a) {
+        const real other = (ends + a * w->board_pitch)[n];
+        total.x[a] += other;
+        if (n < (int)(w->column - s.first_column)) before.x[a] += other;
+      }
     }
   }
   const Row row = row_in_block(p, b);
@@ -97,9 +104,11 @@ INLINE void tie_walk(const Walker* w, Segment s, const Proposal* p, uint b,
     const uint offset = s.offset + n * STRIP;
     const Point line = plus_times(base, (real)((scalar)offset), slope);
     UNROLL for (uint j = 0; j < STRIP + BOUNDED; j++) {
-      const uint slice = min(s.start + offset + j, WHOLE_STRIPS && !EXCHANGE ? UINT_MAX : last);
+      const uint slice = s.start + offset + j;
       Point x = plus(position[n][b][j], plus_times(line, (real)((scalar)j), slope));
-      x = plus_times(x, ONE - renewal, bead(w, row, &link, slice));
+      PATH real* beads = slice_after(w, on_ring(w, s.start + offset), j);
+      if (in_segment(s, offset + j))
+        x = plus_times(x, ONE - renewal, bead_in(w, row, &link, slice, beads));
       if (EXCHANGE && slice >= slices) x = pick(hangs, plus(x, drift), x);
       position[n][b][j] = BOUNDED && slice == last ? far : BOUNDED && slice == s.start ? near : x;
     }
@@ -110,9 +119,14 @@ INLINE void tie_walk(const Walker* w, Segment s, const Proposal* p, uint b,
 INLINE BeadMove bridge_bead(const Walker* w, Segment s, Row row, const Link* link, uint n, uint j,
                             Point to) {
   const uint offset = s.offset + n * STRIP + j, slice = s.start + offset;
-  BeadMove move = {on_ring(w, slice), j % 2 == 1, in_segment(s, offset) && (j > 0 || offset > 0),
-                   row_on(w, row, link, slice), origin(), as_stored(w, link, slice, to)};
-  if (move.moves) move.from = load_row(slice_at(w, move.slice), move.row);
+  BeadMove move = {on_ring(w, slice),
+                   slice_after(w, on_ring(w, slice - j), j),
+                   j % 2 == 1,
+                   in_segment(s, offset) && (j > 0 || offset > 0),
+                   row_on(w, row, link, slice),
+                   origin(),
+                   as_stored(w, link, slice, to)};
+  if (move.moves) move.from = load_row(move.beads, move.row);
   return move;
 }
 
@@ -122,14 +136,16 @@ INLINE real bridge_contact_change(const Walker* w, Segment s, Row row, const Lin
   const uint slice = s.start + offset;
   return contacts(w, row, link, slice, to[0], to[1], true).action -
          contacts(w, row, old_link, slice, bead(w, row, old_link, slice),
-                  bead(w, row, old_link, slice + 1), true).action;
+                  bead(w, row, old_link, slice + 1), true)
+             .action;
 }
 
 /// Redraws a segment for each particle of a block. Returns where the last one was accepted.
 INLINE mask redraw(const Walker* w, Tallies* t, Segment s, const Proposal* p) {
   Point position[OWNED][BLOCK][STRIP + 1], end[BLOCK];
   real log_threshold[BLOCK], change[BLOCK];
-  UNROLL for (uint b = 0; b < BLOCK; b++) draw_walk(w, s, p, b, position, &end[b], &log_threshold[b]);
+  UNROLL for (uint b = 0; b < BLOCK; b++)
+      draw_walk(w, s, p, b, position, &end[b], &log_threshold[b]);
   synchronise();
   UNROLL for (uint b = 0; b < BLOCK; b++) {
     tie_walk(w, s, p, b, position, end[b]);
@@ -146,7 +162,7 @@ INLINE mask redraw(const Walker* w, Tallies* t, Segment s, const Proposal* p) {
           from[b] = move.from;
           to[b] = move.to;
         }
-        if (move.moves) add_outside_changes(w, move.slice, p->row.index, from, to, change);
+        if (move.moves) add_outside_changes(w, move.beads, p->row.index, from, to, change);
       }
     }
   }
@@ -195,7 +211,7 @@ INLINE void bridge_sweep(const Walker* w, Tallies* t, uint strips) {
   const uint turn = mul_hi(w->stream.sweep_low * 2654435769u, min(strips * STRIP, slices) / parity);
   const uint segments = OWNED > 1 ? 1 : w->shape.columns / strips;
   const uint window = w->shape.strips <= w->shape.columns ? slices : segments * strips * STRIP;
-  for (uint done = 0; done < slices; done += window) {
+  NO_UNROLL for (uint done = 0; done < slices; done += window) {
     const Segment s = segment_for(w, turn * parity + done, strips, min(window, slices - done));
     NO_UNROLL for (uint block = 0; block < PARTICLES; block += BLOCK) {
       const Row row = same_row(first_of_block(block, BLOCK));

@@ -4,23 +4,41 @@
 #define PER_COLOUR ((STRIP + 1) / 2)
 #define BEAD_WORDS (DOUBLE ? DIMENSIONS + 1 : DIMENSIONS == 1 ? 1 : 2)
 
-/// A uniform step. In single precision the last word gives 11 bits to it and 21 to the decision.
+#define COLOUR_WORDS (PER_COLOUR * BLOCK * BEAD_WORDS)
+
+/// With one strip and few words, a work-item draws a sweep's words during the sweep before. A small
+/// ensemble leaves a GPU nothing else to do while it waits for them.
+#define DRAWS_AHEAD (ONE_WINDOW && BLOCK == PARTICLES && COLOUR_WORDS <= 2)
+
+typedef struct {
+  word words[WHOLE_BLOCKS(2 * COLOUR_WORDS)];
+} SweepWords;
+
+INLINE void draw_sweep(const Walker* w, Stream stream, SweepWords* drawn) {
+  if (DRAWS_AHEAD) draw(&stream, FOR_BEAD, w->column * STRIP, 0, 2 * COLOUR_WORDS, drawn->words);
+}
+
+/// In single precision the last word gives its top to a step, and 21 bits to the decision.
+#define STEP_BITS(axis) (DOUBLE ? 32 : (axis) + 1 == DIMENSIONS ? 12 : 16)
+
 INLINE Point bead_step(const word* words, scalar width) {
   Point step;
   EACH_AXIS(a) {
-    const real draw = DOUBLE                ? one_to_two(words[a], 0, 32)
-                      : a + 1 == DIMENSIONS ? one_to_two(words[BEAD_WORDS - 1], 21, 11)
-                                            : one_to_two(words[0], 16 * a, 16);
-    step.x[a] = centred(draw, width);
+    const word bits = words[DOUBLE ? a : a + 1 == DIMENSIONS ? BEAD_WORDS - 1 : 0];
+    const word field =
+        a == 1 && DIMENSIONS == 3 ? low_bits(bits, STEP_BITS(a)) : top_bits(bits, STEP_BITS(a));
+    step.x[a] = odd_from(field, STEP_BITS(a)) * (width / (scalar)(1UL << STEP_BITS(a)));
   }
   return step;
 }
 
 INLINE real bead_threshold(const word* words) {
-  return one_to_two(words[BEAD_WORDS - 1], 0, DOUBLE ? 32 : 21) - ONE;
+  const uint bits = DOUBLE ? 32 : 21;
+  return uniform_from(low_bits(words[BEAD_WORDS - 1], bits), bits);
 }
 
-/// Whether a slice moves in this sweep. The two ends of an odd ring have one colour, and take turns.
+/// Whether a slice moves in this sweep. The two ends of an odd ring have one colour, and take
+/// turns.
 INLINE bool slice_moves(const Walker* w, uint slice) {
   const uint slices = w->shape.slices;
   if (WHOLE_STRIPS) return true;
@@ -45,72 +63,131 @@ INLINE real bead_contact_change(const Walker* w, const BeadMove* move, const Lin
   return leaving + contact_change(w, move->row, link, previous, from, to, true);
 }
 
-/// Offers a move to the beads of one colour in one strip, for one block of particles.
-INLINE void move_beads(const Walker* w, Tallies* t, uint start, bool active, uint colour,
-                       uint block) {
-  const uint first = first_of_block(block, BLOCK);
-  word words[WHOLE_BLOCKS(PER_COLOUR * BLOCK * BEAD_WORDS)];
-  draw(&w->stream, FOR_BEAD, start, block, PER_COLOUR * BLOCK * BEAD_WORDS, words);
-
-  bool moves[PER_COLOUR];
-  Point from[PER_COLOUR][BLOCK], to[PER_COLOUR][BLOCK], step[PER_COLOUR][BLOCK];
-  real change[PER_COLOUR][BLOCK];
-  UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
-    moves[u] = active && slice_moves(w, start + 2 * u);
-    UNROLL for (uint b = 0; b < BLOCK; b++) {
-      from[u][b] = moves[u] ? load(slice_at(w, start + 2 * u), first + b) : origin();
-      step[u][b] =
-          bead_step(words + (u * BLOCK + b) * BEAD_WORDS, particle_of(w, first + b).bead_step);
-      to[u][b] = plus(from[u][b], step[u][b]);
-      change[u][b] = -ZERO;
+/// The beads of a particle before and after those of one colour in a strip.
+INLINE void load_neighbours(const Walker* w, uint start, uint colour, Row row, const Link* link,
+                            const bool moves[PER_COLOUR], Point neighbours[PER_COLOUR + 1]) {
+  UNROLL for (uint u = 0; u <= PER_COLOUR; u++) {
+    const uint j = 2 * u + colour - 1;
+    neighbours[u] = origin();
+    if (!moves[min(u, PER_COLOUR - 1u)] && !moves[max(u, 1u) - 1]) continue;
+    if (u == 0 && colour == 0) {
+      neighbours[u] = bead_before(w, row.index, link, start);
+    } else if (j == STRIP || (!WHOLE_STRIPS && start + j == w->shape.slices)) {
+      neighbours[u] = bead(w, row, link, start + j);
+    } else {
+      neighbours[u] = load(strip_slice(w, start, j), row.index);
     }
-    if (moves[u]) add_outside_changes(w, start + 2 * u, first, from[u], to[u], change[u]);
-  }
-
-  UNROLL for (uint b = 0; b < BLOCK; b++) {
-    const Row row = same_row(first + b);
-    const Link link = link_of(w, row);
-    const scalar spring = w->shape.slices == 1 ? 0 : 2 * particle_of(w, row.index).stiffness;
-    BeadMove move[PER_COLOUR];
-    real total[PER_COLOUR];
-    Point after = moves[0] ? bead_before(w, row.index, &link, start) : origin();
-    UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
-      const uint slice = start + 2 * u;
-      const Point before = after;
-      const bool inner_link = WHOLE_STRIPS && u + 1 < PER_COLOUR;
-      if (inner_link ? active : moves[u] || (u + 1 < PER_COLOUR && moves[min(u + 1, PER_COLOUR - 1u)]))
-        after = inner_link ? load(slice_at(w, slice + 1), row.index) : bead(w, row, &link, slice + 1);
-      move[u] = (BeadMove){slice, colour == 1, moves[u], row, from[u][b], to[u][b]};
-      total[u] = change[u][b] + action_change(w, &move[u], inside_partners(first));
-      if (BOUNDED && moves[u]) total[u] += bead_contact_change(w, &move[u], &link, before, after);
-      const Point bend = minus(plus(to[u][b], from[u][b]), plus(before, after));
-      if (w->member == 0) total[u] += spring * inner(step[u][b], bend);
-    }
-    team_sum(w, total, PER_COLOUR);
-    UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
-      const mask judged = every(moves[u] && w->member == 0);
-      const mask accept = bead_threshold(words + (u * BLOCK + b) * BEAD_WORDS) < real_exp(-total[u]);
-      count_for(w, t, TALLY_BEADS_ACCEPTED, row.index, judged & accept, 1);
-      count(t, TALLY_NOT_A_NUMBER, judged & (total[u] != total[u]), 1);
-      if (CACHED_GRADIENTS || LANES > 1 || TEAMS) {
-        commit_move(w, move[u], inside_partners(first), accept);
-      } else if (moves[u]) {
-        store(slice_at(w, move[u].slice), row.index, pick(accept, to[u][b], from[u][b]));
-      }
-    }
-    uint offered = 0;
-    UNROLL for (uint u = 0; u < PER_COLOUR; u++) offered += moves[u] && w->member == 0;
-    count_for(w, t, TALLY_BEADS_OFFERED, row.index, every(true), (scalar)offered);
-    if (TEAMS) synchronise();
   }
 }
 
-INLINE void checkerboard_sweep(const Walker* w, Tallies* t) {
+/// The beads of a block on one slice. They take their turns in registers, and each pair's potential
+/// is kept from the turn of its first particle for that of its second.
+typedef struct {
+  Point at[BLOCK];
+  real pair[BLOCK][BLOCK];
+  real trial[BLOCK];
+} Block;
+
+INLINE real pair_value(const Walker* w, uint i, uint j, Point p, Point q) {
+  const Point d = nearest_image(w, minus(p, q));
+  return pair_between(w, i, j, inner(d, d)).value;
+}
+
+INLINE real change_within(const Walker* w, Block* block, uint first, uint b, Point to) {
+  real change = ZERO;
+  UNROLL for (uint c = 0; c < BLOCK; c++) {
+    if (c == b) continue;
+    if (c > b) block->pair[b][c] = pair_value(w, first + b, first + c, block->at[b], block->at[c]);
+    block->trial[c] = pair_value(w, first + b, first + c, to, block->at[c]);
+    change = change - (c > b ? block->pair[b][c] : block->pair[c][b]) + block->trial[c];
+  }
+  return change * slice_weight(w, false);
+}
+
+INLINE void settle_within(Block* block, uint b, mask accept, Point to) {
+  block->at[b] = pick(accept, to, block->at[b]);
+  UNROLL for (uint c = 0; c < BLOCK; c++) {
+    if (c > b) block->pair[b][c] = accept ? block->trial[c] : block->pair[b][c];
+  }
+}
+
+/// Offers a move to the beads of one colour in one strip, for one block of particles.
+INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colour, uint first,
+                       const word words[COLOUR_WORDS]) {
+  bool moves[PER_COLOUR];
+  Block blocks[PER_COLOUR];
+  Point to[PER_COLOUR][BLOCK], step[PER_COLOUR][BLOCK];
+  real outside[PER_COLOUR][BLOCK];
+  uint offered = 0;
+  UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
+    PATH real* beads = strip_slice(w, start, 2 * u + colour);
+    moves[u] = active && slice_moves(w, start + 2 * u + colour);
+    offered += moves[u] && w->member == 0;
+    UNROLL for (uint b = 0; b < BLOCK; b++) {
+      blocks[u].at[b] = moves[u] ? load(beads, first + b) : origin();
+      step[u][b] =
+          bead_step(words + (u * BLOCK + b) * BEAD_WORDS, particle_of(w, first + b).bead_step);
+      to[u][b] = plus(blocks[u].at[b], step[u][b]);
+      outside[u][b] = ZERO;
+    }
+    if (moves[u]) add_outside_changes(w, beads, first, blocks[u].at, to[u], outside[u]);
+    if (BLOCK > 1) team_sum(w, outside[u], BLOCK);
+  }
+
+  // A team shares the partners outside a block, and then each member judges the block alike.
+  const bool leads = w->member == 0;
+  const Crew team = leave_team(w);
+  if (BLOCK == 1) change_crew(w, team);
+  const Partners partners = {BLOCK == 1, false, 0};
+  UNROLL for (uint b = 0; b < BLOCK; b++) {
+    const Row row = same_row(first + b);
+    const Link link = link_of(w, row);
+    const bool springs = w->shape.slices > 1 && w->member == 0;
+    const scalar spring = springs ? IN_BITS(2 * particle_of(w, row.index).stiffness) : 0;
+    BeadMove move[PER_COLOUR];
+    real total[PER_COLOUR];
+    Point sides[PER_COLOUR + 1];
+    load_neighbours(w, start, colour, row, &link, moves, sides);
+    UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
+      const uint j = 2 * u + colour;
+      move[u] = (BeadMove){start + j, strip_slice(w, start, j), colour == 1, moves[u],
+                           row,       blocks[u].at[b],          to[u][b]};
+      const Point bend = plus(move[u].to, minus(move[u].from, plus(sides[u], sides[u + 1])));
+      total[u] = outside[u][b] + action_change(w, &move[u], partners);
+      total[u] += spring * inner(step[u][b], bend);
+      if (BLOCK > 1) total[u] += change_within(w, &blocks[u], first, b, to[u][b]);
+      if (BOUNDED && moves[u])
+        total[u] += bead_contact_change(w, &move[u], &link, sides[u], sides[u + 1]);
+    }
+    if (BLOCK == 1) team_sum(w, total, PER_COLOUR);
+    UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
+      const mask judged = every(moves[u] && leads);
+      const mask accept =
+          bead_threshold(words + (u * BLOCK + b) * BEAD_WORDS) < real_exp2(-total[u]);
+      count_for(w, t, TALLY_BEADS_ACCEPTED, row.index, judged & accept, 1);
+      count(t, TALLY_NOT_A_NUMBER, judged & (total[u] != total[u]), 1);
+      settle_within(&blocks[u], b, accept, to[u][b]);
+      commit_move(w, move[u], partners, BLOCK > 1 ? accept & every(leads) : accept);
+    }
+    count_for(w, t, TALLY_BEADS_OFFERED, row.index, every(true), (scalar)offered);
+  }
+  change_crew(w, team);
+  if (TEAMS) synchronise();
+}
+
+/// `ahead` holds this sweep's words, and is left with those of the next.
+INLINE void checkerboard_sweep(Walker* w, Tallies* t, SweepWords* ahead) {
+  const SweepWords drawn = *ahead;
+  draw_sweep(w, next_sweep(w->stream), ahead);
   COLOUR_LOOP for (uint colour = 0; colour < 2; colour++) {
-    for (uint window = 0; window < w->shape.strips; window += w->shape.columns) {
+    NO_UNROLL for (uint window = 0; window < w->shape.strips; window += w->shape.columns) {
       const bool active = FULL_WINDOWS || window + w->column < w->shape.strips;
       NO_UNROLL for (uint block = 0; block < PARTICLES; block += BLOCK) {
-        move_beads(w, t, (window + w->column) * STRIP + colour, active, colour, block);
+        const uint start = (window + w->column) * STRIP;
+        word words[WHOLE_BLOCKS(COLOUR_WORDS)];
+        draw(&w->stream, FOR_BEAD, start + colour, block, COLOUR_WORDS, words);
+        move_beads(w, t, start, active, colour, first_of_block(block, BLOCK),
+                   DRAWS_AHEAD ? drawn.words + colour * COLOUR_WORDS : words);
       }
     }
     synchronise();

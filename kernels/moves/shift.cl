@@ -20,8 +20,8 @@ INLINE real choice(word bits, uint count) { return floor(uniform(bits) * (scalar
 
 INLINE Point well_at(const Walker* w, real number) {
   Point well = origin();
-  for (uint n = 0; n < w->job->wells; n++)
-    EACH_AXIS(a) well.x[a] = number == (scalar)n ? (real)(w->setup->wells[n][a]) : well.x[a];
+  NO_UNROLL for (uint n = 0; n < w->job->wells; n++) EACH_AXIS(a) well.x[a] =
+      number == (scalar)n ? (real)(w->setup->wells[n][a]) : well.x[a];
   return well;
 }
 
@@ -32,15 +32,15 @@ INLINE Map draw_map(const Walker* w, uint turn, uint first, uint count) {
   draw(&w->stream, FOR_SHIFT, all, first, 7, words);
   const scalar step = all ? w->setup->collective_step : particle_of(w, first).shift_step;
   const uint wells = w->job->wells;
-  Map map = {ONE, origin(), origin(), true, positive_log(uniform(words[3]))};
-  EACH_AXIS(a) map.offset.x[a] = centred(uniform(words[a]) + ONE, step);
+  Map map = {ONE, origin(), origin(), true, positive_log2(uniform(words[3]))};
+  EACH_AXIS(a) map.offset.x[a] = (uniform(words[a]) - HALF) * step;
   if (turn % 2 == 1 && wells > 1) {
     const real from = choice(words[4], wells), other = choice(words[5], wells - 1);
     const mask reflects = every(!PERIODIC) & (uniform(words[6]) < HALF);
     map.sign = reflects ? -ONE : ONE;
-    map.offset = plus_times(plus_times(well_at(w, other < from ? other : other + ONE), -map.sign,
-                                       well_at(w, from)),
-                            NUMBER(0.25), map.offset);
+    map.offset = plus_times(
+        plus_times(well_at(w, other < from ? other : other + ONE), -map.sign, well_at(w, from)),
+        NUMBER(0.25), map.offset);
     map.small = false;
   }
   if (PERIODIC && !all && turn % 4 == 2) {
@@ -52,7 +52,8 @@ INLINE Map draw_map(const Walker* w, uint turn, uint first, uint count) {
   // Along an axis that nothing depends on, going back to the origin saves precision.
   if (w->job->free_axes != 0 && (all || !COUPLED) && map.small) {
     const Point centre = centre_of_mass(w, 0, first, count);
-    EACH_AXIS(a) if (w->job->free_axes >> a & 1) map.offset.x[a] = -centre.x[a];
+    EACH_AXIS(a)
+      if (w->job->free_axes >> a & 1) map.offset.x[a] = -centre.x[a];
   }
   return map;
 }
@@ -62,14 +63,14 @@ INLINE real visit_path(const Walker* w, const Map* map, uint particle, bool alon
                        mask accept) {
   const Row row = same_row(particle);
   const Link link = link_of(w, row);
-  const Partners partners = partners_from(0, alone ? PARTICLES : 0);
+  const Partners partners = {alone, false, 0};
   const uint slices = w->shape.slices, pairs = (slices + 1) / 2;
   real change = ZERO;
-  for (uint window = 0; window < pairs; window += w->shape.columns) {
+  NO_UNROLL for (uint window = 0; window < pairs; window += w->shape.columns) {
     UNROLL for (uint j = 0; j < 2; j++) {
       const uint slice = 2 * (window + w->column) + j;
-      BeadMove move = {slice, j == 1, slice < slices, row, origin(), origin()};
-      if (move.moves) move.from = load(slice_at(w, slice), particle);
+      BeadMove move = {slice, slice_at(w, slice), j == 1, slice < slices, row, origin(), origin()};
+      if (move.moves) move.from = load(move.beads, particle);
       move.to = mapped(w, map, slice, move.from);
       if (commit) {
         commit_move(w, move, partners, accept);
@@ -95,7 +96,8 @@ INLINE void rewrap(const Walker* w, uint particle, Point twist) {
   }
   for (uint i = w->item; i < PARTICLES; i += w->items) {
     const Link link = link_of(w, same_row(i));
-    Point images = pick(link.next.each == (scalar)particle, plus(link.images, strayed), link.images);
+    Point images =
+        pick(link.next.each == (scalar)particle, plus(link.images, strayed), link.images);
     if (i == particle) images = plus(images, minus(twist, strayed));
     store(link_slot(w, SLOT_IMAGES), i, images);
   }
@@ -117,7 +119,7 @@ INLINE void shift_paths(const Walker* w, Tallies* t, uint turn) {
     if (PERIODIC) {
       const Point twist = moved_by_images(w, origin(), 1, map.twist);
       change += inner(twist, moved_by_images(w, twist, 2, link.images)) *
-                (particle_of(w, first).stiffness / (scalar)w->shape.slices);
+                IN_BITS(particle_of(w, first).stiffness / (scalar)w->shape.slices);
     }
     // A path that is part of a longer cycle cannot move alone.
     const mask possible = every(!alone) | ((link.next.each == (scalar)first) & !link.broken);

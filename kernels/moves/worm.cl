@@ -11,15 +11,9 @@ typedef struct {
 constant Identical identical[] = {EXCHANGING};
 
 /// The walker's work-items, regrouped so that all of them work on one short segment.
-INLINE Walker regrouped(const Walker* w, uint strips) {
-  Walker crew = *w;
-  if (TEAMS) {
-    crew.shape.columns = strips;
-    crew.shape.team = min(w->items / strips, 16u);
-    crew.column = w->item % strips;
-    crew.member = w->item / strips;
-  }
-  return crew;
+INLINE Crew crew_for(const Walker* w, uint strips) {
+  if (!TEAMS) return (Crew){w->column, w->shape.columns, 0, 1};
+  return (Crew){w->item % strips, strips, w->item / strips, min(w->items / strips, 16u)};
 }
 
 /// The free particle's weights of bridges from each row, `length` slices back, to two points.
@@ -30,7 +24,7 @@ INLINE real weigh_bridges(const Walker* w, local real* weights, Identical kind, 
   PATH real* anchors = slice_at(w, w->shape.slices - length);
   for (uint n = w->item; n < kind.count; n += w->items) {
     const Point span = nearest_image(w, minus(load(anchors, kind.first + n), end));
-    weights[n] = real_exp(-stiffness * inner(span, span));
+    weights[n] = real_exp2(IN_BITS(-stiffness) * inner(span, span));
   }
   synchronise();
   const real total = sum_of(weights, kind.count, 1), threshold = draw * total;
@@ -61,8 +55,8 @@ INLINE void propose_relinking(const Walker* w, local real* weights, Identical ki
   PATH real* starts = slice_at(w, 0);
   const Row tail = link_of(w, r->head).next;
   real picked, unused;
-  const real onward = weigh_bridges(w, weights, kind, length, load_row(starts, tail),
-                                    uniform(words[1]), &picked);
+  const real onward =
+      weigh_bridges(w, weights, kind, length, load_row(starts, tail), uniform(words[1]), &picked);
   const Row row = row_in_each_lane(open ? picked : r->head.each, kind.first);
   const Link old = link_of(w, row);
   const Point successor = load_row(starts, old.next);
@@ -80,7 +74,8 @@ INLINE void propose_relinking(const Walker* w, local real* weights, Identical ki
   const mask possible = reversible & (before > NUMBER(1e-30)) & (after > NUMBER(1e-30));
   r->proposal.row = row;
   r->proposal.link = (Link){tail, nearest_tie(w, row, length, load_row(starts, tail)), r->opens};
-  r->proposal.log_odds = possible ? positive_log(after) - positive_log(before) : (real)(-INFINITY);
+  r->proposal.log_odds =
+      possible ? positive_log2(after) - positive_log2(before) : (real)(-INFINITY);
 }
 
 INLINE void apply_relinking(const Walker* w, Tallies* t, Identical kind, const Relinking* r,
@@ -89,7 +84,14 @@ INLINE void apply_relinking(const Walker* w, Tallies* t, Identical kind, const R
   PATH real* next = link_slot(w, SLOT_NEXT);
   write_row(next, r->head, 0, accept & r->swaps, r->next.each);
   write_row(next, p->row, 0, accept, p->link.next.each);
-  if (PERIODIC) store_row(link_slot(w, SLOT_IMAGES), p->row, accept, p->link.images);
+  if (PERIODIC) {
+    PATH real* images = link_slot(w, SLOT_IMAGES);
+    const Point before = pick(r->opens, origin(), load(link_slot(w, SLOT_TURNS), 0));
+    const Point turns = plus(before, minus(p->link.images, load_row(images, p->row)));
+    store_row(link_slot(w, SLOT_TURNS), same_row(0), accept, turns);
+    store_row(images, p->row, accept, p->link.images);
+    count(t, TALLY_REWINDINGS, accept & r->closes & (inner(turns, turns) > ZERO), 1);
+  }
   PATH real* head = worm_field(w, WORM_HEAD);
   PATH real* odd = worm_field(w, WORM_ODD);
   *head = accept ? where(!r->closes, r->head.each + ONE) : *head;
@@ -98,12 +100,34 @@ INLINE void apply_relinking(const Walker* w, Tallies* t, Identical kind, const R
   count(t, TALLY_CLOSINGS, accept & r->closes, 1);
 }
 
+/// Turns a closed walker along imaginary time, which changes no weight, so that the worm works at
+/// another time. The cached gradients, which are stale by now, lend their memory.
+INLINE void rotate_closed(const Walker* w) {
+  const uint slices = w->shape.slices, turn = slices * 3 / 16 * 2;
+  const mask closed = *worm_field(w, WORM_HEAD) == ZERO;
+  for (uint n = w->item; n < turn * PARTICLES && any_lane(closed); n += w->items) {
+    const Row row = same_row(n / turn);
+    const Link link = link_of(w, row);
+    store(gradients_at(w, 2 * (n % turn)), row.index, bead(w, row, &link, slices + n % turn));
+  }
+  synchronise();
+  for (uint n = w->item; n < COORDINATES && any_lane(closed); n += w->items) {
+    for (uint slice = 0; slice < slices; slice++) {
+      const uint later = slice + turn;
+      PATH real* from = later < slices ? slice_at(w, later) : gradients_at(w, 2 * (later - slices));
+      PATH real* to = coordinate(slice_at(w, slice), 0, n);
+      *to = closed ? *coordinate(from, 0, n) : *to;
+    }
+  }
+  synchronise();
+}
+
 /// The moves take turns: relink, redraw the head, relink, redraw the tail.
-INLINE void worm_sweep(const Walker* w, Tallies* t, local real* weights) {
+INLINE void worm_sweep(Walker* w, Tallies* t, local real* weights) {
   const uint slices = w->shape.slices, kinds = sizeof(identical) / sizeof(identical[0]);
   const Identical kind = identical[w->stream.sweep_low % kinds];
   const uint longest = w->job->worm_length, strips = (longest + STRIP - 1) / STRIP;
-  const Walker crew = regrouped(w, strips);
+  const Crew usual = change_crew(w, crew_for(w, strips));
   NO_UNROLL for (uint move = 0; move < w->job->worm_moves; move++) {
     const bool relinks = move % 2 == 0;
     word words[4];
@@ -117,14 +141,17 @@ INLINE void worm_sweep(const Walker* w, Tallies* t, local real* weights) {
     r.proposal = (Proposal){r.head, relinks, link_of(w, r.head), ZERO, FOR_WORM_PATH, move};
     if (relinks) propose_relinking(w, weights, kind, longest, open, words, &r);
     if (!relinks && !SHARED && !any_lane(open)) continue;
-    r.proposal.log_odds = (relinks ? open | closed : open) ? r.proposal.log_odds : (real)(-INFINITY);
+    r.proposal.log_odds =
+        (relinks ? open | closed : open) ? r.proposal.log_odds : (real)(-INFINITY);
 
     const uint length = relinks ? longest : min(longest, w->job->segment * STRIP);
     const uint start = move % 4 == 3 ? slices - min(length, 2u) : slices - length;
-    const Segment s = segment_for(&crew, start, strips, length);
-    const mask accept = redraw(&crew, t, s, &r.proposal);
+    const Segment s = segment_for(w, start, strips, length);
+    const mask accept = redraw(w, t, s, &r.proposal);
     synchronise();
     if (relinks && w->item == 0) apply_relinking(w, t, kind, &r, accept);
     synchronise();
   }
+  change_crew(w, usual);
+  if (2 * longest < slices) rotate_closed(w);
 }

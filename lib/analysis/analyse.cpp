@@ -17,24 +17,30 @@ using engine::Model;
 stats::Convergence convergence_of(const Model& model) {
   const double best = model.fourth_order ? 16 : 4;
   if (model.landscape.smoothness == landscape::Smoothness::broken) return {best, 1.5, false};
-  if (model.landscape.smoothness == landscape::Smoothness::kinked || model.bounded()) return {best, 2, false};
+  if (model.landscape.smoothness == landscape::Smoothness::kinked || model.bounded())
+    return {best, 2, false};
   return {best, model.fourth_order ? 4 : 2.5, true};
 }
 
-void add_value(Analysis& analysis, std::size_t number, const Definition& definition, stats::Value value) {
-  if (number == analysis.quantities.size()) analysis.quantities.push_back({definition.name, definition.unit, {}, {}, {}});
+void add_value(Analysis& analysis, std::size_t number, const Definition& definition,
+               stats::Value value) {
+  if (number == analysis.quantities.size())
+    analysis.quantities.push_back({definition.name, definition.unit, {}, {}, {}});
   analysis.quantities[number].levels.push_back(value);
 }
 
-/// `judged`: whether the result rests on this level, or only takes the order of convergence from it.
-void add_level(const Model& model, const Tail& tail, const Level& level, bool judged, Analysis& analysis) {
+/// `judged`: whether the result rests on this level, or only takes the order of convergence from
+/// it.
+void add_level(const Model& model, const Tail& tail, const Level& level, bool judged,
+               Analysis& analysis) {
   const double reference = level[0].steps->reference;
   const Definitions definitions = define(model, tail, level[0].slices, reference);
   std::vector<stats::Sums> cells;
   std::vector<Finding> findings;
   double correlation = 0;
   for (const Sample& sample : level) {
-    const Health health = examine(model, define(model, tail, sample.slices, sample.steps->reference), sample);
+    const Health health =
+        examine(model, define(model, tail, sample.slices, sample.steps->reference), sample);
     findings.insert(findings.end(), health.findings.begin(), health.findings.end());
     correlation = std::max(correlation, health.correlation_sweeps);
     for (stats::Sums& cell : stats::cells_of(sample.sums->groups.table(), health.blocks)) {
@@ -46,12 +52,17 @@ void add_level(const Model& model, const Tail& tail, const Level& level, bool ju
   std::size_t number = 0;
   for (const Definition& definition : definitions.observables) {
     stats::Value value = jackknife.estimate(definition.statistic);
-    const double floor = definition.floor > 0 ? definition.floor : (model.doubles ? 1e-13 : 1e-7) * std::abs(value.mean);
+    const double floor = definition.floor > 0
+                             ? definition.floor
+                             : (model.doubles ? 1e-13 : 1e-7) * std::abs(value.mean);
     value.error = std::hypot(value.error, floor);
     add_value(analysis, number++, definition, value);
   }
   for (std::size_t n = 0; const result::Estimate& gap : gaps_of(model, level)) {
-    add_value(analysis, number++, {"gap_" + model.config.measure.correlators[n++].name, model.system().units.energy, {}}, {gap.mean, gap.error});
+    add_value(
+        analysis, number++,
+        {"gap_" + model.config.measure.correlators[n++].name, model.system().units.energy, {}},
+        {gap.mean, gap.error});
   }
   add_doubts(model, level, correlation, analysis.quantities, findings);
   analysis.correlation_sweeps.push_back(correlation);
@@ -63,12 +74,17 @@ void add_level(const Model& model, const Tail& tail, const Level& level, bool ju
 }
 
 void take_limit(const Model& model, Quantity& quantity) {
-  const auto known = [](const stats::Value& value) { return std::isfinite(value.mean) && std::isfinite(value.error); };
-  const auto first = std::find_if_not(quantity.levels.rbegin(), quantity.levels.rend(), known).base();
+  const auto known = [](const stats::Value& value) {
+    return std::isfinite(value.mean) && std::isfinite(value.error);
+  };
+  const auto first =
+      std::find_if_not(quantity.levels.rbegin(), quantity.levels.rend(), known).base();
   const std::vector<stats::Value> usable(first, quantity.levels.end());
   const stats::Value finest = quantity.levels.back();
-  quantity.limit = usable.size() > 1 ? stats::extrapolate(usable, convergence_of(model))
-                                     : stats::Limit{finest.mean, quantity.levels.size() == 1 ? finest.error : NAN};
+  quantity.limit =
+      usable.size() > 1
+          ? stats::extrapolate(usable, convergence_of(model))
+          : stats::Limit{finest.mean, quantity.levels.size() == 1 ? finest.error : NAN};
   if (quantity.name.starts_with("gap_") && !std::isfinite(quantity.error())) {
     quantity.limit.mean = NAN;
     quantity.note = "not resolved";
@@ -76,7 +92,8 @@ void take_limit(const Model& model, Quantity& quantity) {
 }
 
 /// Extrapolates each point of a curve as the energy was.
-void extrapolate_curve(result::Curve& fine, const result::Curve& coarse, const stats::Limit& energy) {
+void extrapolate_curve(result::Curve& fine, const result::Curve& coarse,
+                       const stats::Limit& energy) {
   for (std::size_t n = 0; n < fine.value.size(); ++n) {
     const double change = fine.value[n] - coarse.value[n];
     fine.value[n] += energy.lever * change;
@@ -85,7 +102,8 @@ void extrapolate_curve(result::Curve& fine, const result::Curve& coarse, const s
   }
 }
 
-std::vector<result::Curve> limit_curves(const Model& model, const std::vector<Level>& levels, const stats::Limit& energy) {
+std::vector<result::Curve> limit_curves(const Model& model, const std::vector<Level>& levels,
+                                        const stats::Limit& energy) {
   if (model.curves.words == 0) return {};
   const Level& fine = levels.back();
   const Level& coarse = levels[levels.size() - (levels.size() > 1 ? 2 : 1)];
@@ -105,15 +123,19 @@ std::int64_t sweeps_of(const Level& level) {
 }
 
 /// The runs' trajectories, one after another.
-result::Trajectory joined_trajectory(const Model& model, const Tail& tail, const Level& level, std::size_t number) {
+result::Trajectory joined_trajectory(const Model& model, const Tail& tail, const Level& level,
+                                     std::size_t number) {
   result::Trajectory whole;
   std::int64_t offset = 0;
   for (const Sample& sample : level) {
     const Definitions definitions = define(model, tail, sample.slices, sample.steps->reference);
     if (number >= definitions.observables.size()) break;
     const stats::Table table = sample.sums->groups.table();
-    const stats::Jackknife jackknife(stats::cells_of(table, std::clamp(256 / table.groups, 1, table.bins)), definitions.control_statistics());
-    const auto part = trajectory_of(jackknife.controlled(definitions.observables[number].statistic), *sample.sums, offset);
+    const stats::Jackknife jackknife(
+        stats::cells_of(table, std::clamp(256 / table.groups, 1, table.bins)),
+        definitions.control_statistics());
+    const auto part = trajectory_of(jackknife.controlled(definitions.observables[number].statistic),
+                                    *sample.sums, offset);
     whole.step.insert(whole.step.end(), part.step.begin(), part.step.end());
     whole.value.insert(whole.value.end(), part.value.begin(), part.value.end());
     offset += sample.sums->sweeps();
@@ -132,12 +154,14 @@ const Quantity* Analysis::find(const std::string& name) const {
 
 Analysis analyse(const Model& model, const Tail& tail, const std::vector<Level>& levels) {
   Analysis analysis;
-  for (std::size_t n = 0; n < levels.size(); ++n) add_level(model, tail, levels[n], n + 2 >= levels.size(), analysis);
+  for (std::size_t n = 0; n < levels.size(); ++n)
+    add_level(model, tail, levels[n], n + 2 >= levels.size(), analysis);
   for (Quantity& quantity : analysis.quantities) take_limit(model, quantity);
   return analysis;
 }
 
-result::Trajectory trajectory_of(const stats::Statistic& statistic, const Sums& sums, std::int64_t offset) {
+result::Trajectory trajectory_of(const stats::Statistic& statistic, const Sums& sums,
+                                 std::int64_t offset) {
   const stats::Table table = sums.ensemble.table();
   result::Trajectory trajectory;
   for (int bin = 0; (bin + 1) * table.bin_sweeps <= sums.sweeps(); ++bin) {
@@ -147,14 +171,19 @@ result::Trajectory trajectory_of(const stats::Statistic& statistic, const Sums& 
   return trajectory;
 }
 
-void describe(const Model& model, const Tail& tail, const std::vector<Level>& levels, const Analysis& analysis, result::Point& point) {
+void describe(const Model& model, const Tail& tail, const std::vector<Level>& levels,
+              const Analysis& analysis, result::Point& point) {
   const Level& finest = levels.back();
   point.slices = finest[0].slices;
   point.sweeps = sweeps_of(finest);
   point.continuum = levels.size() > 1;
   for (const Quantity& quantity : analysis.quantities) {
-    result::Observable observable{quantity.name, quantity.unit, {quantity.limit.mean, quantity.error()}, {},
-                                  joined_trajectory(model, tail, finest, point.observables.size()), quantity.note};
+    result::Observable observable{quantity.name,
+                                  quantity.unit,
+                                  {quantity.limit.mean, quantity.error()},
+                                  {},
+                                  joined_trajectory(model, tail, finest, point.observables.size()),
+                                  quantity.note};
     if (point.continuum) observable.time_step_error = quantity.limit.systematic;
     point.observables.push_back(std::move(observable));
   }
@@ -162,9 +191,13 @@ void describe(const Model& model, const Tail& tail, const std::vector<Level>& le
   point.curves = limit_curves(model, levels, energy.limit);
   for (std::size_t n = 0; n < levels.size(); ++n) {
     const int slices = levels[n][0].slices;
-    point.stages.push_back({slices, model.system().beta / slices, sweeps_of(levels[n]), {energy.levels[n].mean, energy.levels[n].error}});
+    point.stages.push_back({slices,
+                            model.system().beta / slices,
+                            sweeps_of(levels[n]),
+                            {energy.levels[n].mean, energy.levels[n].error}});
   }
-  point.blocking = blocking_curve(define(model, tail, point.slices, finest[0].steps->reference), *finest[0].sums);
+  point.blocking = blocking_curve(define(model, tail, point.slices, finest[0].steps->reference),
+                                  *finest[0].sums);
 }
 
 }  // namespace beadwork::analysis

@@ -37,6 +37,7 @@ void describe(const engine::Model& model, const Tail& tail, const std::vector<Le
               const Analysis& analysis, result::Point& point);
 
 /// The ensemble's mean of a statistic in each whole bin. Steps count from `offset` + 1.
-result::Trajectory trajectory_of(const stats::Statistic& statistic, const Sums& sums, std::int64_t offset = 0);
+result::Trajectory trajectory_of(const stats::Statistic& statistic, const Sums& sums,
+                                 std::int64_t offset = 0);
 
 }  // namespace beadwork::analysis

@@ -25,8 +25,10 @@ Cells gather(const Model& model, const Level& level, int first, int count, int s
     for (std::size_t start = 0; start < curves.size(); start += curve_numbers(model)) {
       stats::Sums cell(size + 1);
       cell[0] = stats::to_double(curves[start]);
-      for (int n = 0; n < count; ++n) cell[1 + place(sample, n)] += stats::to_double(curves[start + first + n]);
-      if (std::ranges::any_of(cell, [](double sum) { return sum != 0; })) cells.push_back(std::move(cell));
+      for (int n = 0; n < count; ++n)
+        cell[1 + place(sample, n)] += stats::to_double(curves[start + first + n]);
+      if (std::ranges::any_of(cell, [](double sum) { return sum != 0; }))
+        cells.push_back(std::move(cell));
     }
   }
   return cells;
@@ -66,7 +68,8 @@ struct CommonAxis {
     return static_cast<int>((own.low + (bin + 0.5) * own.width - low) / width);
   }
   [[nodiscard]] double shell(int bin, int dimensions) const {
-    return ball_volume(dimensions, low + (bin + 1) * width) - ball_volume(dimensions, low + bin * width);
+    return ball_volume(dimensions, low + (bin + 1) * width) -
+           ball_volume(dimensions, low + bin * width);
   }
   [[nodiscard]] result::Axis labelled(const std::string& label, const std::string& unit) const {
     result::Axis axis{label, unit, {}};
@@ -82,39 +85,52 @@ struct Histogram {
   double total = 1;    ///< What the curve integrates to.
 };
 
-Curve histogram_curve(const Model& model, const Level& level, const Level& all, const Histogram& histogram) {
+Curve histogram_curve(const Model& model, const Level& level, const Level& all,
+                      const Histogram& histogram) {
   const config::System& system = model.system();
   const int own_bins = model.config.measure.bins;
-  const bool plane = histogram.axes.second != engine::no_axis, radial = histogram.axes.first == engine::radial_axis;
+  const bool plane = histogram.axes.second != engine::no_axis,
+             radial = histogram.axes.first == engine::radial_axis;
   const CommonAxis rows(all, histogram.number, 0, own_bins);
   const CommonAxis columns = plane ? CommonAxis(all, histogram.number, 1, own_bins) : CommonAxis();
   const int count = plane ? own_bins * own_bins : own_bins, size = rows.bins * columns.bins;
-  const stats::Jackknife jackknife(gather(model, level, count_place(model, histogram.word), count + 1, size + 1, [&](const Sample& sample, int n) {
-    const auto& own = sample.steps->histograms[histogram.number];
-    if (n == count) return size;
-    return plane ? rows.bin_of(own[0], n / own_bins) * columns.bins + columns.bin_of(own[1], n % own_bins) : rows.bin_of(own[0], n);
-  }));
+  const stats::Jackknife jackknife(
+      gather(model, level, count_place(model, histogram.word), count + 1, size + 1,
+             [&](const Sample& sample, int n) {
+               const auto& own = sample.steps->histograms[histogram.number];
+               if (n == count) return size;
+               return plane ? rows.bin_of(own[0], n / own_bins) * columns.bins +
+                                  columns.bin_of(own[1], n % own_bins)
+                            : rows.bin_of(own[0], n);
+             }));
   Curve curve;
   const std::string letters = "xyzr";
   curve.axes.push_back(rows.labelled(letters.substr(histogram.axes.first, 1), system.units.length));
-  if (plane) curve.axes.push_back(columns.labelled(letters.substr(histogram.axes.second, 1), system.units.length));
+  if (plane)
+    curve.axes.push_back(
+        columns.labelled(letters.substr(histogram.axes.second, 1), system.units.length));
   curve.unit = per_volume(system, "", radial ? system.dimensions : plane ? 2 : 1);
   for (int n = 0; n < size; ++n) {
-    const double volume = radial ? rows.shell(n, system.dimensions) : rows.width * (plane ? columns.width : 1);
+    const double volume =
+        radial ? rows.shell(n, system.dimensions) : rows.width * (plane ? columns.width : 1);
     append_mean(curve, jackknife, n, histogram.total / (histogram.samples * volume));
   }
-  curve.outside = jackknife.estimate([&](auto sums) { return sums[1 + size] / (sums[0] * histogram.samples); }).mean;
+  curve.outside =
+      jackknife.estimate([&](auto sums) { return sums[1 + size] / (sums[0] * histogram.samples); })
+          .mean;
   return curve;
 }
 
-void add_histograms(const Model& model, const Level& level, const Level& all, std::vector<Curve>& curves) {
+void add_histograms(const Model& model, const Level& level, const Level& all,
+                    std::vector<Curve>& curves) {
   const config::Measure& measure = model.config.measure;
   const double count = model.particles();
   Histogram histogram{0, model.curves.densities, {}, count * Model::density_slices(), count};
   for (const auto density : measure.densities) {
     histogram.axes = engine::density_axes(density);
     Curve& curve = curves.emplace_back(histogram_curve(model, level, all, histogram));
-    curve.name = "density_" + curve.axes[0].label + (curve.axes.size() > 1 ? curve.axes[1].label : "");
+    curve.name =
+        "density_" + curve.axes[0].label + (curve.axes.size() > 1 ? curve.axes[1].label : "");
     ++histogram.number;
     histogram.word += measure.bins * (engine::is_plane(density) ? measure.bins : 1) + 1;
   }
@@ -141,16 +157,19 @@ Curve structure_factor(const Model& model, const Level& level) {
     ++members.back();
   }
   const int shells = static_cast<int>(members.size());
-  const stats::Jackknife jackknife(gather(model, level, model.curves.waves, static_cast<int>(shell_of.size()), shells,
+  const stats::Jackknife jackknife(gather(model, level, model.curves.waves,
+                                          static_cast<int>(shell_of.size()), shells,
                                           [&](const Sample&, int n) { return shell_of[n]; }));
-  for (int n = 0; n < shells; ++n) append_mean(curve, jackknife, n, 1.0 / (members[n] * model.particles()));
+  for (int n = 0; n < shells; ++n)
+    append_mean(curve, jackknife, n, 1.0 / (members[n] * model.particles()));
   return curve;
 }
 
 Curve cycle_lengths(const Model& model, const Level& level) {
   const int count = model.particles();
   Curve curve{"cycle_lengths", "", {{"particles in the cycle", "", {}}}, {}, {}};
-  const stats::Jackknife jackknife(gather(model, level, count_place(model, model.curves.cycles), count, count, unmoved));
+  const stats::Jackknife jackknife(
+      gather(model, level, count_place(model, model.curves.cycles), count, count, unmoved));
   for (int n = 0; n < count; ++n) {
     curve.axes[0].points.push_back(n + 1);
     append_mean(curve, jackknife, n, 1.0 / count);
@@ -164,18 +183,21 @@ stats::Correlator correlator_of(const Model& model, const Level& level, std::siz
   const int first = model.curves.correlators + static_cast<int>(number) * (engine::most_lags + 1);
   return {stats::Jackknife(gather(model, level, first, lags + 1, lags + 1, unmoved)),
           [=](std::span<const double> sums, int lag) {
-            return (sums[1 + lag] / sums[0] - std::pow(sums[1 + lags] / sums[0], 2)) / (scale * scale);
+            return (sums[1 + lag] / sums[0] - std::pow(sums[1 + lags] / sums[0], 2)) /
+                   (scale * scale);
           },
           lags, model.system().beta * model.lag_step(slices) / slices, model.system().beta};
 }
 
-void add_correlator(const Model& model, const Level& level, std::size_t number, int coarsest_slices, std::vector<Curve>& curves) {
+void add_correlator(const Model& model, const Level& level, std::size_t number, int coarsest_slices,
+                    std::vector<Curve>& curves) {
   const stats::Correlator correlator = correlator_of(model, level, number);
   const int stride = (correlator.lags - 1) / std::max(1, model.lags(coarsest_slices) - 1);
   const std::string& name = model.config.measure.correlators[number].name;
   const std::string& energy = model.system().units.energy;
   const result::Axis times{"imaginary time", energy.empty() ? "" : "1/" + energy, {}};
-  Curve values{"correlator_" + name, "", {times}, {}, {}}, gaps{"effective_gap_" + name, energy, {times}, {}, {}};
+  Curve values{"correlator_" + name, "", {times}, {}, {}},
+      gaps{"effective_gap_" + name, energy, {times}, {}, {}};
   for (int lag = 0; lag < correlator.lags; lag += std::max(stride, 1)) {
     values.axes[0].points.push_back(lag * correlator.step);
     append(values, correlator.at(lag));
@@ -188,12 +210,14 @@ void add_correlator(const Model& model, const Level& level, std::size_t number, 
 
 }  // namespace
 
-std::vector<Curve> curves_of(const Model& model, const Level& level, const Level& all, int coarsest_slices) {
+std::vector<Curve> curves_of(const Model& model, const Level& level, const Level& all,
+                             int coarsest_slices) {
   std::vector<Curve> curves;
   add_histograms(model, level, all, curves);
   if (!model.waves.empty()) curves.push_back(structure_factor(model, level));
   if (model.exchange) curves.push_back(cycle_lengths(model, level));
-  for (std::size_t n = 0; n < model.correlator_means.size(); ++n) add_correlator(model, level, n, coarsest_slices, curves);
+  for (std::size_t n = 0; n < model.correlator_means.size(); ++n)
+    add_correlator(model, level, n, coarsest_slices, curves);
   return curves;
 }
 

@@ -28,12 +28,16 @@ std::vector<Monitor> monitors_of(const Definitions& definitions, const Table& ta
   const std::vector<double> total = table.total();
   for (const Definition& each : definitions.observables) {
     if (each.name == "energy_per_particle" || each.name == "internal_energy") continue;
-    const double floor = std::max(each.floor, 1e-7 * std::abs(each.statistic(total)) * (each.floor == 0 ? 1 : 0));
+    const double floor =
+        std::max(each.floor, 1e-7 * std::abs(each.statistic(total)) * (each.floor == 0 ? 1 : 0));
     monitors.push_back({each.name, Fluctuations(table, each.statistic, floor)});
   }
-  const stats::Jackknife jackknife(stats::cells_of(table, std::clamp(64 / table.groups, 1, table.bins)), definitions.control_statistics());
+  const stats::Jackknife jackknife(
+      stats::cells_of(table, std::clamp(64 / table.groups, 1, table.bins)),
+      definitions.control_statistics());
   const Definition& energy = definitions.observables[0];
-  monitors.push_back({energy.name, Fluctuations(table, jackknife.controlled(energy.statistic), energy.floor)});
+  monitors.push_back(
+      {energy.name, Fluctuations(table, jackknife.controlled(energy.statistic), energy.floor)});
   return monitors;
 }
 
@@ -41,30 +45,41 @@ template <class Measure>
 std::pair<double, std::string> worst(const std::vector<Monitor>& monitors, Measure measure) {
   std::pair<double, std::string> found;
   for (const Monitor& monitor : monitors) {
-    if (const double value = measure(monitor.fluctuations); value > found.first) found = {value, monitor.name};
+    if (const double value = measure(monitor.fluctuations); value > found.first)
+      found = {value, monitor.name};
   }
   return found;
 }
 
 double correlation_sweeps(const std::vector<Monitor>& monitors, const Table& table) {
-  const double bins = worst(monitors, [](const auto& each) { return each.correlation_bins(); }).first;
+  const double bins =
+      worst(monitors, [](const auto& each) { return each.correlation_bins(); }).first;
   // Little growth past one bin bounds the correlation time well below a bin.
-  return static_cast<double>(table.bin_sweeps) * (bins < 2 ? std::max(0.0, 2 * (1 - 1 / bins)) * bins : bins);
+  return static_cast<double>(table.bin_sweeps) *
+         (bins < 2 ? std::max(0.0, 2 * (1 - 1 / bins)) * bins : bins);
 }
 
-void check_mixing(const engine::Model& model, const std::vector<Monitor>& monitors, Health& health) {
-  const char* remedy = model.checkerboard ? "use moves = auto, or many more sweeps" : "run much longer, or at a higher temperature";
+void check_mixing(const engine::Model& model, const std::vector<Monitor>& monitors,
+                  Health& health) {
+  const char* remedy = model.checkerboard ? "use moves = auto, or many more sweeps"
+                                          : "run much longer, or at a higher temperature";
   const int starts = static_cast<int>(model.landscape.starts.size());
-  const auto [memory, remembered] = worst(monitors, [&](const auto& each) { return each.memory_of_starts(starts); });
-  const auto [spread, spreading] = worst(monitors, [](const auto& each) { return each.disagreement(); });
+  const auto [memory, remembered] =
+      worst(monitors, [&](const auto& each) { return each.memory_of_starts(starts); });
+  const auto [spread, spreading] =
+      worst(monitors, [](const auto& each) { return each.disagreement(); });
   if (memory > alarm) {
-    health.findings.push_back({Trouble::unsettled,
-                               fmt::format("groups of walkers disagree: those from different starts differ in {}, so "
-                                           "paths do not cross between the wells; {}, or choose a well with system.start", remembered, remedy)});
+    health.findings.push_back(
+        {Trouble::unsettled,
+         fmt::format("groups of walkers disagree: those from different starts differ in {}, so "
+                     "paths do not cross between the wells; {}, or choose a well with system.start",
+                     remembered, remedy)});
   } else if (spread > alarm) {
-    health.findings.push_back({Trouble::too_short,
-                               fmt::format("groups of walkers disagree in {}: each keeps its value for most of the "
-                                           "run, so there are too few independent samples; {}", spreading, remedy)});
+    health.findings.push_back(
+        {Trouble::too_short,
+         fmt::format("groups of walkers disagree in {}: each keeps its value for most of the "
+                     "run, so there are too few independent samples; {}",
+                     spreading, remedy)});
   }
 }
 
@@ -74,11 +89,13 @@ void check_estimators(const Definitions& definitions, const Table& table, Health
     const stats::Value value = jackknife.estimate(control.statistic);
     const double deviation = value.mean / std::hypot(value.error, control.floor);
     if (!(stats::as_gaussian(deviation, jackknife.cells() - 1) > alarm)) continue;
-    health.findings.push_back({Trouble::unsettled,
-                               fmt::format("estimators disagree: the {} and block virial energies differ by {:.3g}, or {:.0f} "
-                                           "errors, so the paths are not in equilibrium or the potential has a jump; "
-                                           "lengthen the warm-up, or write a wall with system.walls",
-                                           control.name, value.mean, std::abs(deviation))});
+    health.findings.push_back(
+        {Trouble::unsettled,
+         fmt::format(
+             "estimators disagree: the {} and block virial energies differ by {:.3g}, or {:.0f} "
+             "errors, so the paths are not in equilibrium or the potential has a jump; "
+             "lengthen the warm-up, or write a wall with system.walls",
+             control.name, value.mean, std::abs(deviation))});
     return;
   }
 }
@@ -90,27 +107,37 @@ Health examine(const engine::Model& model, const Definitions& definitions, const
   const std::vector<Monitor> monitors = monitors_of(definitions, table);
   Health health;
   health.blocks = std::clamp(256 / table.groups, 1, table.bins);
-  for (const Monitor& monitor : monitors) health.blocks = std::min(health.blocks, monitor.fluctuations.independent_blocks());
+  for (const Monitor& monitor : monitors)
+    health.blocks = std::min(health.blocks, monitor.fluctuations.independent_blocks());
   health.correlation_sweeps = correlation_sweeps(monitors, table);
   if (health.blocks * table.groups < fewest_cells) {
     // Shorter blocks understate the error by a few percent, which beats having none.
     health.blocks = std::min(table.bins, (fewest_cells + table.groups - 1) / table.groups);
     if (health.blocks * table.groups < fewest_cells ||
-        static_cast<double>(sample.sums->sweeps()) < 4 * health.blocks * health.correlation_sweeps) {
-      health.findings.push_back({Trouble::too_short, "there are too few independent samples for an error bar; use more sweeps or walkers"});
+        static_cast<double>(sample.sums->sweeps()) <
+            4 * health.blocks * health.correlation_sweeps) {
+      health.findings.push_back(
+          {Trouble::too_short,
+           "there are too few independent samples for an error bar; use more sweeps or walkers"});
       return health;
     }
   }
 
-  const auto [drift, drifting] = worst(monitors, [&](const auto& each) { return std::max(each.drift(table.bins / 8), each.drift(table.bins / 2)); });
+  const auto [drift, drifting] = worst(monitors, [&](const auto& each) {
+    return std::max(each.drift(table.bins / 8), each.drift(table.bins / 2));
+  });
   if (drift > alarm) {
-    health.findings.push_back({Trouble::unsettled, fmt::format("{} still drifts while it is measured; lengthen the warm-up, "
-                                                               "or leave it to the program (warmup = auto)", drifting)});
+    health.findings.push_back(
+        {Trouble::unsettled,
+         fmt::format("{} still drifts while it is measured; lengthen the warm-up, "
+                     "or leave it to the program (warmup = auto)",
+                     drifting)});
   }
   // A short run after a long warm-up is sound if the warm-up mixed.
-  if (sample.warmup != nullptr && sample.warmup->sweeps() > 2 * sample.sums->sweeps()) {
+  if (sample.warmup->sweeps() > 2 * sample.sums->sweeps()) {
     const Table warmup = sample.warmup->groups.table();
-    check_mixing(model, monitors_of(definitions, warmup.part(warmup.bins / 2, warmup.bins)), health);
+    check_mixing(model, monitors_of(definitions, warmup.part(warmup.bins / 2, warmup.bins)),
+                 health);
   } else {
     check_mixing(model, monitors, health);
   }
@@ -123,9 +150,12 @@ bool has_settled(const engine::Model& model, const Definitions& definitions, con
   if (!(std::abs(table.total()[model.tallies.weight]) > 0)) return false;
   const std::vector<Monitor> monitors = monitors_of(definitions, table);
   const int starts = static_cast<int>(model.landscape.starts.size());
-  const auto unrest = [&](const Fluctuations& each) { return std::max(each.drift(table.bins / 3), each.memory_of_starts(starts)); };
+  const auto unrest = [&](const Fluctuations& each) {
+    return std::max(each.drift(table.bins / 3), each.memory_of_starts(starts));
+  };
   return worst(monitors, unrest).first < 3.2 &&
-         static_cast<double>(warmup.sweeps()) >= (table.groups < 8 ? 40 : 10) * correlation_sweeps(monitors, table);
+         static_cast<double>(warmup.sweeps()) >=
+             (table.groups < 8 ? 40 : 10) * correlation_sweeps(monitors, table);
 }
 
 std::vector<result::BlockError> blocking_curve(const Definitions& definitions, const Sums& sums) {

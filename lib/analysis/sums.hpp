@@ -10,14 +10,15 @@
 namespace beadwork::analysis {
 
 struct Sums {
-  stats::Series groups;             ///< For errors.
-  stats::Series ensemble;           ///< All groups together, with finer bins, for trajectories.
+  stats::Series groups;              ///< For errors.
+  stats::Series ensemble;            ///< All groups together, with finer bins, for trajectories.
   std::vector<stats::Fixed> curves;  ///< [cell][fixed-point sums, then counts]; or empty.
 
   Sums() = default;
   Sums(const engine::Model& model, int walkers);
 
-  void add(const engine::Model& model, int walkers, const engine::Order& order, const engine::Output& output);
+  void add(const engine::Model& model, int walkers, const engine::Order& order,
+           const engine::Output& output);
   [[nodiscard]] std::int64_t sweeps() const { return groups.sweeps(); }
   /// The beads that were proposed and judged.
   [[nodiscard]] double bead_updates(const engine::Model& model) const;
@@ -33,7 +34,7 @@ struct Sample {
   int slices = 0;
   const engine::Steps* steps = nullptr;
   const Sums* sums = nullptr;
-  const Sums* warmup = nullptr;  ///< May be null.
+  const Sums* warmup = nullptr;
 };
 
 /// The samples of independent runs at one number of slices.

@@ -30,12 +30,14 @@ Tail tail_correction(const config::System& system) {
       double integral = 0;
       for (int n = 0; n < points; ++n) {
         const double t = (n + 0.5) / points, r = cutoff / (t * t), value = pair({&r, 1})[0];
-        if (std::isfinite(value)) integral += value * axes * ball_volume(axes, r) * 2 / (t * points);
+        if (std::isfinite(value))
+          integral += value * axes * ball_volume(axes, r) * 2 / (t * points);
       }
       const double pairs = 0.5 * system.species[a].count * system.species[b].count;
       tail.energy += pairs * integral / volume;
       // The virial's integral, by parts.
-      tail.pressure += pairs * (integral + pair({&cutoff, 1})[0] * ball_volume(axes, cutoff)) / (volume * volume);
+      tail.pressure += pairs * (integral + pair({&cutoff, 1})[0] * ball_volume(axes, cutoff)) /
+                       (volume * volume);
     }
   }
   return tail;

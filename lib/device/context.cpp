@@ -72,19 +72,22 @@ Event Queue::launch(const Kernel& kernel, std::size_t groups, std::size_t group_
 
 Event Queue::write(const Buffer& to, const void* from, std::size_t bytes) const {
   return enqueued({}, "writing to its memory", [&](auto* waits, cl::Event* own) {
-    return native_->queue.enqueueWriteBuffer(to.native->buffer, CL_FALSE, 0, bytes, from, waits, own);
+    return native_->queue.enqueueWriteBuffer(to.native->buffer, CL_FALSE, 0, bytes, from, waits,
+                                             own);
   });
 }
 
 Event Queue::read(const Buffer& from, void* to, std::size_t bytes, const Events& after) const {
   return enqueued(after, "reading its memory", [&](auto* waits, cl::Event* own) {
-    return native_->queue.enqueueReadBuffer(from.native->buffer, CL_FALSE, 0, bytes, to, waits, own);
+    return native_->queue.enqueueReadBuffer(from.native->buffer, CL_FALSE, 0, bytes, to, waits,
+                                            own);
   });
 }
 
 Event Queue::zero(const Buffer& buffer, std::size_t bytes) const {
   return enqueued({}, "clearing its memory", [&](auto* waits, cl::Event* own) {
-    return native_->queue.enqueueFillBuffer(buffer.native->buffer, cl_uint{0}, 0, bytes, waits, own);
+    return native_->queue.enqueueFillBuffer(buffer.native->buffer, cl_uint{0}, 0, bytes, waits,
+                                            own);
   });
 }
 
@@ -114,23 +117,28 @@ Buffer Context::allocate(std::size_t bytes) const {
 
 Queue Context::queue() const {
   cl_int status = CL_SUCCESS;
-  const cl::CommandQueue queue(native_->context, native_->device, CL_QUEUE_PROFILING_ENABLE, &status);
+  const cl::CommandQueue queue(native_->context, native_->device, CL_QUEUE_PROFILING_ENABLE,
+                               &status);
   check(status, "making a queue");
   return Queue(std::make_shared<Queue::Native>(Queue::Native{queue}));
 }
 
-Kernel Context::kernel(const std::string& source, const std::string& name) const {
-  if (!native_->programs.contains(source)) {
+Kernel Context::kernel(const std::string& source, const std::string& name, int registers) const {
+  std::string options = "-w -cl-std=CL1.2 -cl-denorms-are-zero -cl-no-signed-zeros";
+  if (info_.register_limits && registers > 0)
+    options += fmt::format(" -cl-nv-maxrregcount={}", registers);
+  const std::string key = options + source;
+  if (!native_->programs.contains(key)) {
     const cl::Program program(native_->context, source);
-    if (program.build("-w -cl-std=CL1.2 -cl-denorms-are-zero") != CL_SUCCESS) {
+    if (program.build(options.c_str()) != CL_SUCCESS) {
       throw SystemError(fmt::format("the kernels did not compile for {}; its compiler says:\n{}",
                                     info_.name,
                                     program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(native_->device)));
     }
-    native_->programs.emplace(source, program);
+    native_->programs.emplace(key, program);
   }
   cl_int status = CL_SUCCESS;
-  const cl::Kernel kernel(native_->programs.at(source), name.c_str(), &status);
+  const cl::Kernel kernel(native_->programs.at(key), name.c_str(), &status);
   check(status, "loading a kernel");
   return Kernel(std::make_shared<Kernel::Native>(Kernel::Native{kernel}));
 }

@@ -89,8 +89,10 @@ class Context {
   [[nodiscard]] const Info& info() const { return info_; }
   [[nodiscard]] Buffer allocate(std::size_t bytes) const;
   [[nodiscard]] Queue queue() const;
-  /// A source is compiled once for a context.
-  [[nodiscard]] Kernel kernel(const std::string& source, const std::string& name) const;
+  /// A source is compiled once for a context. Where the compiler takes it, a work-item is held to
+  /// `registers`, unless that is 0.
+  [[nodiscard]] Kernel kernel(const std::string& source, const std::string& name,
+                              int registers = 0) const;
 
  private:
   struct Native;

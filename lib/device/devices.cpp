@@ -14,7 +14,6 @@
 namespace beadwork::device {
 namespace {
 
-
 std::string address_of(const cl::Device& device, int index) {
   constexpr cl_device_info pci_bus_info = 0x410F;  // cl_khr_pci_bus_info
   std::array<cl_uint, 4> bus{};
@@ -36,6 +35,7 @@ Info describe(const cl::Device& device, int index) {
       .gpu = (type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)) != 0,
       .doubles = extensions.find("cl_khr_fp64") != std::string::npos,
       .wide_atomics = extensions.find("cl_khr_int64_base_atomics") != std::string::npos,
+      .register_limits = extensions.find("cl_nv_compiler_options") != std::string::npos,
       .compute_units = static_cast<int>(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
       .float_lanes = static_cast<int>(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()),
       .largest_group = static_cast<int>(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()),
@@ -65,10 +65,10 @@ auto rank_of(const Info& device) {
 void check(cl_int status, const char* doing) {
   if (status == CL_SUCCESS) return;
   const bool memory = status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY;
-  throw SystemError(fmt::format(
-      "the OpenCL device failed while {} (error {}); {}", doing, status,
-      memory ? "it is out of memory, so use fewer walkers or a device that is free"
-             : "check that it is still there, or pick another with --device"));
+  throw SystemError(
+      fmt::format("the OpenCL device failed while {} (error {}); {}", doing, status,
+                  memory ? "it is out of memory, so use fewer walkers or a device that is free"
+                         : "check that it is still there, or pick another with --device"));
 }
 
 std::vector<cl::Device> native_devices() {
@@ -107,8 +107,8 @@ std::vector<Info> matching(const std::vector<Info>& devices, const std::string& 
     known += fmt::format("{}{} ({})", known.empty() ? "" : ", ", device.index, device.name);
   }
   if (named.empty()) {
-    throw SystemError(fmt::format("--device {}: there is no such device; the devices are {}",
-                                  request, known));
+    throw SystemError(
+        fmt::format("--device {}: there is no such device; the devices are {}", request, known));
   }
   const Info best = std::ranges::max(named, {}, rank_of);
   std::erase_if(named, [&](const Info& device) { return device.name != best.name; });

@@ -13,6 +13,7 @@ struct Info {
   std::string address;  ///< Tells the GPUs of one machine apart, in every process alike.
   bool gpu = false;
   bool doubles = false, wide_atomics = false;
+  bool register_limits = false;  ///< Its compiler can be told how many registers to use.
   int compute_units = 1;
   int float_lanes = 1;  ///< The width of the processor's vectors.
   int largest_group = 1;

@@ -20,16 +20,20 @@ namespace {
 /// Paths go to and from the host in pieces of about this size.
 constexpr std::int64_t staging_bytes = std::int64_t{32} << 20;
 
-uint launches_of(const Job& job) { return job.sweeps == 0 ? 0 : (job.sweeps - 1) / job.sweeps_per_launch + 1; }
+uint launches_of(const Job& job) {
+  return job.sweeps == 0 ? 0 : (job.sweeps - 1) / job.sweeps_per_launch + 1;
+}
 
-void require_room(const device::Info& device, const Model& model, const Layout& layout, const Share& share) {
+void require_room(const device::Info& device, const Model& model, const Layout& layout,
+                  const Share& share) {
   if (model.doubles && !device.doubles) {
     throw InputError(fmt::format(
         "{}: this system needs double precision, which {} lacks; pick another device with --device",
         config::origin(model.config, "run.precision"), device.name));
   }
   const std::int64_t needed = path_bytes(layout, share);
-  const std::int64_t available = std::min(device.memory_bytes - 2 * staging_bytes, 2 * device.largest_buffer_bytes);
+  const std::int64_t available =
+      std::min(device.memory_bytes - 2 * staging_bytes, 2 * device.largest_buffer_bytes);
   if (needed <= available) return;
   const auto in_gib = [](std::int64_t bytes) { return static_cast<double>(bytes) / (1 << 30); };
   throw InputError(fmt::format(
@@ -42,7 +46,8 @@ void require_room(const device::Info& device, const Model& model, const Layout& 
 }  // namespace
 
 int Order::bin_shift() const {
-  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(tick + sweeps - 1) >> BIN_BITS));
+  return static_cast<int>(
+      std::bit_width(static_cast<std::uint64_t>(tick + sweeps - 1) >> BIN_BITS));
 }
 
 int Order::bins() const {
@@ -75,17 +80,20 @@ Batch::Batch(const device::Context& context, const Model& model, const Formulas&
   require_room(context.info(), model, layout, share);
   const std::string source = kernel_source(model, formulas, layout);
   if (const char* f = std::getenv("BW_DUMP")) std::ofstream(f) << source;  // KNOB
-  fingerprint_ = std::hash<std::string>{}(fmt::format("{} {} {} {}", source, layout.load.slices, share.count, layout.load.ensembles));
+  fingerprint_ = std::hash<std::string>{}(
+      fmt::format("{} {} {} {}", source, layout.load.slices, share.count, layout.load.ensembles));
   {
     const Profile::Activity compiling(profile, "compile");
-    sample_ = context.kernel(source, "sample");
-    arrange_ = context.kernel(source, "arrange");
+    sample_ = context.kernel(source, "sample", layout.registers);
+    arrange_ = context.kernel(source, "arrange", layout.registers);
   }
   for (auto& buffer : paths_) buffer = context.allocate(path_bytes(layout, share) / 2);
-  if (share.count > 0) profile.finish("clear", transfers_.zero(paths_[0], path_bytes(layout, share) / 2));
+  if (share.count > 0)
+    profile.finish("clear", transfers_.zero(paths_[0], path_bytes(layout, share) / 2));
   const std::vector<char> tables = in_precision(formulas.tables);
   tables_ = context.allocate(tables.size());
-  if (!tables.empty()) profile.finish("write settings", transfers_.write(tables_, tables.data(), tables.size()));
+  if (!tables.empty())
+    profile.finish("write settings", transfers_.write(tables_, tables.data(), tables.size()));
   // Some drivers compile again at the first launch; one without sweeps keeps that out of timings.
   const Profile::Activity compiling(profile, "compile");
   Flush idle;
@@ -115,19 +123,24 @@ const device::Buffer& Batch::reserve(Room& room, std::size_t bytes) const {
 
 std::vector<char> Batch::in_precision(const std::vector<double>& numbers) const {
   const std::vector<float> rounded(numbers.begin(), numbers.end());
-  const auto bytes = doubles_ ? std::as_bytes(std::span(numbers)) : std::as_bytes(std::span(rounded));
+  const auto bytes =
+      doubles_ ? std::as_bytes(std::span(numbers)) : std::as_bytes(std::span(rounded));
   std::vector<char> out(bytes.size());
-  std::ranges::transform(bytes, out.begin(), [](std::byte byte) { return static_cast<char>(byte); });
+  std::ranges::transform(bytes, out.begin(),
+                         [](std::byte byte) { return static_cast<char>(byte); });
   return out;
 }
 
-void Batch::arrange(const Ensemble& ensemble, Arrangement arrangement, const device::Buffer& plain, int first_group, int groups) {
+void Batch::arrange(const Ensemble& ensemble, Arrangement arrangement, const device::Buffer& plain,
+                    int first_group, int groups) {
   const int walkers = layout_.load.walkers;
   arrange_.set_arguments(paths_[source_[ensemble.place]], plain, layout_.shape, uint{arrangement},
-                         ensemble.place * share_.count + first_group, groups, share_.first + first_group, walkers,
-                         bin_groups(walkers), static_cast<uint>(ensemble.model->landscape.starts.size()), key_,
+                         ensemble.place * share_.count + first_group, groups,
+                         share_.first + first_group, walkers, bin_groups(walkers),
+                         static_cast<uint>(ensemble.model->landscape.starts.size()), key_,
                          ensemble.stage, ensemble.point);
-  const std::size_t items = std::size_t{layout_.shape.packs} * groups * ensemble.model->coordinates();
+  const std::size_t items =
+      std::size_t{layout_.shape.packs} * groups * ensemble.model->coordinates();
   const std::size_t size = layout_.serial ? 1 : std::min(64, context_.info().largest_group);
   const Profile::Activity launching(profile_, "kernel arrange");
   profile_.finish("kernel arrange", transfers_.launch(arrange_, (items + size - 1) / size, size));
@@ -142,17 +155,22 @@ void Batch::start(const Ensemble& ensemble) {
 }
 
 void Batch::transfer(const Ensemble& ensemble, Arrangement arrangement, char* host) {
-  const std::size_t walker_bytes = ensemble.model->walker_numbers(layout_.load.slices) * ensemble.model->number_bytes();
+  const std::size_t walker_bytes =
+      ensemble.model->walker_numbers(layout_.load.slices) * ensemble.model->number_bytes();
   const int step = static_cast<int>(std::max<std::int64_t>(1, staging_bytes / layout_.group_bytes));
   Room staging;
   for (int first = 0; first < share_.count; first += step) {
-    const int groups = std::min(step, share_.count - first), skipped = first * layout_.group_walkers();
-    const std::size_t bytes = walker_bytes * std::min(groups * layout_.group_walkers(), walkers().second - skipped);
+    const int groups = std::min(step, share_.count - first),
+              skipped = first * layout_.group_walkers();
+    const std::size_t bytes =
+        walker_bytes * std::min(groups * layout_.group_walkers(), walkers().second - skipped);
     const device::Buffer& plain = reserve(staging, bytes);
     char* place = host + walker_bytes * skipped;
-    if (arrangement == ARRANGE_FROM_PLAIN) profile_.finish("write paths", transfers_.write(plain, place, bytes));
+    if (arrangement == ARRANGE_FROM_PLAIN)
+      profile_.finish("write paths", transfers_.write(plain, place, bytes));
     arrange(ensemble, arrangement, plain, first, groups);
-    if (arrangement == ARRANGE_TO_PLAIN) profile_.finish("read paths", transfers_.read(plain, place, bytes));
+    if (arrangement == ARRANGE_TO_PLAIN)
+      profile_.finish("read paths", transfers_.read(plain, place, bytes));
   }
 }
 
@@ -169,12 +187,15 @@ void Batch::write_paths(const Ensemble& ensemble, const result::Array& paths) {
   const std::size_t each = ensemble.model->walker_numbers(layout_.load.slices);
   const auto write = [&](const auto* numbers) {
     if (numbers == nullptr || numbers->size() != each * layout_.load.walkers) {
-      throw InputError("the stored paths do not fit the config; the file is damaged, so start again with --force");
+      throw InputError(
+          "the stored paths do not fit the config; the file is damaged, so start again with "
+          "--force");
     }
     const auto* first = reinterpret_cast<const char*>(numbers->data() + each * walkers().first);
     transfer(ensemble, ARRANGE_FROM_PLAIN, const_cast<char*>(first));  // NOLINT: only read from
   };
-  doubles_ ? write(std::get_if<std::vector<double>>(&paths)) : write(std::get_if<std::vector<float>>(&paths));
+  doubles_ ? write(std::get_if<std::vector<double>>(&paths))
+           : write(std::get_if<std::vector<float>>(&paths));
 }
 
 void Batch::upload(Flush& flush) {
@@ -188,7 +209,8 @@ void Batch::upload(Flush& flush) {
     job.tick_low = static_cast<uint>(order.tick);
     job.tick_high = static_cast<uint>(order.tick >> 32);
     job.sweeps = static_cast<uint>(order.sweeps);
-    job.sweeps_per_launch = static_cast<uint>(order.provisional ? order.sweeps : flush.plan.sweeps_per_launch);
+    job.sweeps_per_launch =
+        static_cast<uint>(order.provisional ? order.sweeps : flush.plan.sweeps_per_launch);
     job.place = order.ensemble.place;
     job.source = source_[job.place];
     if (!order.provisional) source_[job.place] ^= launches_of(job) % 2;
@@ -198,7 +220,8 @@ void Batch::upload(Flush& flush) {
     job.surveying = order.surveying && model.curves.words > 0 ? 1 : 0;
     job.faults = words;
     job.tallies = job.faults + FAULTS;
-    job.curves = job.tallies + order.bins() * bin_groups(layout_.load.walkers) * model.tallies.count * LIMBS;
+    job.curves =
+        job.tallies + order.bins() * bin_groups(layout_.load.walkers) * model.tallies.count * LIMBS;
     words = job.curves + job.surveying * curve_cells * model.curves.words;
     job.numbers = numbers.size();
     const auto own = job_numbers(model, *order.ensemble.formulas, layout_, order.steps);
@@ -208,16 +231,19 @@ void Batch::upload(Flush& flush) {
   flush.words.resize(words);
   flush.numbers = in_precision(numbers);
   Slot& slot = slots_[flush.slot];
-  const std::size_t job_bytes = flush.jobs.size() * sizeof(Job), output_bytes = words * sizeof(std::int64_t);
+  const std::size_t job_bytes = flush.jobs.size() * sizeof(Job),
+                    output_bytes = words * sizeof(std::int64_t);
   flush.uploads = {transfers_.write(reserve(slot.jobs, job_bytes), flush.jobs.data(), job_bytes),
-                   transfers_.write(reserve(slot.numbers, flush.numbers.size()), flush.numbers.data(), flush.numbers.size()),
+                   transfers_.write(reserve(slot.numbers, flush.numbers.size()),
+                                    flush.numbers.data(), flush.numbers.size()),
                    transfers_.zero(reserve(slot.output, output_bytes), output_bytes)};
   transfers_.submit();
 }
 
 void Batch::launch(Flush& flush) {
   const Slot& slot = slots_[flush.slot];
-  const int groups = share_.count * static_cast<int>(flush.jobs.size()), walkers = layout_.load.walkers;
+  const int groups = share_.count * static_cast<int>(flush.jobs.size()),
+            walkers = layout_.load.walkers;
   const int chunk = flush.plan.chunk_groups > 0 ? flush.plan.chunk_groups : groups;
   uint launches = 1;
   for (const Job& job : flush.jobs) launches = std::max(launches, launches_of(job));
@@ -227,17 +253,26 @@ void Batch::launch(Flush& flush) {
   for (int first = 0, number = 0; first < groups; first += chunk, ++number) {
     const auto queue = static_cast<std::size_t>(number % flush.plan.queues);
     for (uint pass = 0; pass < launches; ++pass) {
-      sample_.set_arguments(paths_[0], paths_[1], slot.jobs.buffer, slot.numbers.buffer, tables_, slot.output.buffer,
-                            device::LocalBytes{static_cast<std::size_t>(layout_.local_bytes)}, layout_.shape, key_,
-                            walkers, bin_groups(walkers), share_.first, share_.count, first, pass);
+      sample_.set_arguments(
+          paths_[0], paths_[1], slot.jobs.buffer, slot.numbers.buffer, tables_, slot.output.buffer,
+          device::LocalBytes{static_cast<std::size_t>(layout_.local_bytes)}, layout_.shape, key_,
+          walkers, bin_groups(walkers), share_.first, share_.count, first, pass);
       const bool opens_queue = queue == last_launches_.size();
-      flush.launches.push_back(queues_[queue].launch(sample_, std::min(chunk, groups - first), layout_.group_size(),
+      flush.launches.push_back(queues_[queue].launch(sample_, std::min(chunk, groups - first),
+                                                     layout_.group_size(),
                                                      opens_queue ? before : device::Events{}));
       if (opens_queue) last_launches_.emplace_back();
       last_launches_[queue] = flush.launches.back();
     }
   }
   for (const auto& queue : queues_) queue.submit();
+}
+
+device::Event Batch::read_sums(Flush& flush, const device::Events& after) {
+  flush.download = transfers_.read(slots_[flush.slot].output.buffer, flush.words.data(),
+                                   flush.words.size() * sizeof(std::int64_t), after);
+  transfers_.submit();
+  return flush.download;
 }
 
 Flush Batch::enqueue(std::vector<Order> orders, const LaunchPlan& plan) {
@@ -249,6 +284,8 @@ Flush Batch::enqueue(std::vector<Order> orders, const LaunchPlan& plan) {
   try {
     upload(flush);
     launch(flush);
+    // A CPU would not get to a read that came after the next flush's launches until they end.
+    if (layout_.serial) last_launches_ = {read_sums(flush, last_launches_)};
   } catch (...) {
     drain();
     throw;
@@ -259,9 +296,10 @@ Flush Batch::enqueue(std::vector<Order> orders, const LaunchPlan& plan) {
 void Batch::finish(Flush& flush) {
   {
     const Profile::Activity waiting(profile_, "kernel sample");
-    for (auto event = flush.launches.rbegin(); event != flush.launches.rend(); ++event) event->wait();
+    for (auto event = flush.launches.rbegin(); event != flush.launches.rend(); ++event)
+      event->wait();
   }
-  profile_.finish("read sums", transfers_.read(slots_[flush.slot].output.buffer, flush.words.data(), flush.words.size() * sizeof(std::int64_t)));
+  profile_.finish("read sums", flush.download.native ? flush.download : read_sums(flush, {}));
   profile_.add("write settings", flush.uploads);
   flush.interval = profile_.add("kernel sample", flush.launches);
 }

@@ -47,7 +47,8 @@ struct LaunchPlan {
 
 /// The sums of one order, as whole numbers.
 struct Output {
-  std::span<const std::int64_t> faults, tallies, curves;  ///< Tallies are [bin][group][tally][limb].
+  std::span<const std::int64_t> faults, tallies,
+      curves;  ///< Tallies are [bin][group][tally][limb].
 };
 
 struct Flush {
@@ -59,6 +60,7 @@ struct Flush {
   int slot = 0;
   std::vector<char> numbers;
   device::Events uploads, launches;
+  device::Event download;
 
   [[nodiscard]] Output output(std::size_t order) const;
 };
@@ -113,10 +115,12 @@ class Batch {
 
   const device::Buffer& reserve(Room& room, std::size_t bytes) const;
   [[nodiscard]] std::vector<char> in_precision(const std::vector<double>& numbers) const;
-  void arrange(const Ensemble& ensemble, Arrangement arrangement, const device::Buffer& plain, int first_group, int groups);
+  void arrange(const Ensemble& ensemble, Arrangement arrangement, const device::Buffer& plain,
+               int first_group, int groups);
   void transfer(const Ensemble& ensemble, Arrangement arrangement, char* host);
   void upload(Flush& flush);
   void launch(Flush& flush);
+  device::Event read_sums(Flush& flush, const device::Events& after);
 
   device::Context context_;
   Layout layout_;

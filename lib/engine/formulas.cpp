@@ -50,7 +50,8 @@ class Writer {
     write_observables();
     formula::Values values = system_.parameters;
     if (model_.cutoff) values["cutoff"] = system_.box->cutoff.value_or(0);
-    for (std::size_t n = 0; n < model_.scales.size(); ++n) values[fmt::format("scale.{}", n)] = model_.scales[n];
+    for (std::size_t n = 0; n < model_.scales.size(); ++n)
+      values[fmt::format("scale.{}", n)] = model_.scales[n];
     const formula::Evaluator evaluator(data_.constants, {}, values);
     const auto constants = evaluator({});
     formulas_.constants.assign(constants.begin(), constants.end());
@@ -81,7 +82,8 @@ class Writer {
       done.push_back(value);
       std::string test;
       for (std::size_t n = 0; n < cases.size(); ++n) {
-        if (cases[n] == value) test += fmt::format("{}{} == {}", test.empty() ? "" : " || ", key, n);
+        if (cases[n] == value)
+          test += fmt::format("{}{} == {}", test.empty() ? "" : " || ", key, n);
       }
       const std::string block = emit(assignments(value), inputs, data_);
       code = code.empty() ? block : fmt::format("if ({}) {} else {}", test, block, code);
@@ -102,7 +104,8 @@ class Writer {
     std::vector<Expr> cases;
     for (const auto& species : system_.species) {
       cases.push_back(species.external);
-      formulas_.external_cost = std::max(formulas_.external_cost, cost_of(species.external, particle_));
+      formulas_.external_cost =
+          std::max(formulas_.external_cost, cost_of(species.external, particle_));
     }
     const std::string key = "species_of(w, particle)";
     const bool forces = model_.virial || model_.fourth_order;
@@ -114,7 +117,8 @@ class Writer {
                  }) + "return field;\n");
     add_function("Point external_bend(const Walker* w, uint particle, Point at, Point along)",
                  "Point bend;\n" + by_case(cases, key, particle_, [&](const Expr& value) {
-                   return gradient_of(model_.fourth_order ? directed(value, axes_) : Expr(), "bend");
+                   return gradient_of(model_.fourth_order ? directed(value, axes_) : Expr(),
+                                      "bend");
                  }) + "return bend;\n");
   }
 
@@ -124,7 +128,8 @@ class Writer {
     for (const auto& row : system_.pair) {
       for (const Expr& value : row) {
         cases.push_back(model_.has_pair ? value : Expr());
-        formulas_.pair_cost = std::max(formulas_.pair_cost, cost_of(in_squared_distance(value), inputs));
+        formulas_.pair_cost =
+            std::max(formulas_.pair_cost, cost_of(in_squared_distance(value), inputs));
       }
     }
     const std::string body = by_case(cases, "kind", inputs, [&](const Expr& of_distance) {
@@ -133,12 +138,14 @@ class Writer {
           {"terms.value", value},
           {"terms.slope", slope},
           {"terms.curvature", model_.fourth_order ? derivative(slope, "squared") : Expr()},
-          {"terms.shift", model_.cutoff ? substitute(of_distance, {{"r", variable("cutoff", true)}}) : Expr()}};
+          {"terms.shift",
+           model_.cutoff ? substitute(of_distance, {{"r", variable("cutoff", true)}}) : Expr()}};
     });
     formulas_.pair_kinds = distinct_cases_;
-    add_function("Radial pair_terms(const Walker* w, uint i, uint j, real squared)",
-                 "const uint kind = species_of(w, i) * SPECIES + species_of(w, j);\nRadial terms;\n" +
-                     body + "return terms;\n");
+    add_function(
+        "Radial pair_terms(const Walker* w, uint i, uint j, real squared)",
+        "const uint kind = species_of(w, i) * SPECIES + species_of(w, j);\nRadial terms;\n" + body +
+            "return terms;\n");
   }
 
   /// These can be long, so they are compiled once and called.
@@ -156,10 +163,12 @@ class Writer {
       bend.push_back({"out" + place, derivative(along, names[n])});
     }
     formulas_.many_body_cost = cost_of(system_.potential, inputs);
-    for (const auto& [name, list] : {std::pair("value", value), {"gradient", gradient}, {"bend", bend}}) {
+    for (const auto& [name, list] :
+         {std::pair("value", value), {"gradient", gradient}, {"bend", bend}}) {
       formulas_.source += fmt::format(
           "static __attribute__((noinline)) void many_body_{}(global const scalar* constants, "
-          "global const scalar* tables, const Point* at, const Point* along, real* result, Point* out) "
+          "global const scalar* tables, const Point* at, const Point* along, real* result, Point* "
+          "out) "
           "{{\nreal value;\n{}\n*result = value;\n}}\n",
           name, emit(list, inputs, data_));
     }
@@ -170,7 +179,8 @@ class Writer {
     for (const Expr& wall : system_.walls) {
       Expr steepness;
       for (const auto& axis : axes_) steepness = steepness + pow(derivative(wall, axis), 2);
-      distances.push_back({fmt::format("distances[{}]", distances.size()), wall / sqrt(steepness + 1e-30)});
+      distances.push_back(
+          {fmt::format("distances[{}]", distances.size()), wall / sqrt(steepness + 1e-30)});
     }
     add_function("void wall_distances(const Walker* w, uint particle, Point at, real* distances)",
                  emit(distances, particle_, data_) + "\n");
@@ -181,7 +191,8 @@ class Writer {
     int number = 0;
     const auto scaled = [&](const std::vector<config::NamedFormula>& list) {
       std::vector<Expr> values;
-      for (const auto& entry : list) values.push_back(entry.value * variable(fmt::format("scale.{}", number++)));
+      for (const auto& entry : list)
+        values.push_back(entry.value * variable(fmt::format("scale.{}", number++)));
       return values;
     };
     const auto adding = [&](const std::vector<Expr>& values, Inputs inputs, bool radial) {
@@ -193,14 +204,20 @@ class Writer {
       }
       return emit(sums, inputs, data_) + "\n";
     };
-    add_function("void add_particle_observables(const Walker* w, uint particle, Point at, real* sums)",
-                 adding(scaled(measure.observables), particle_, false));
-    add_function("void add_pair_observables(const Walker* w, uint i, uint j, real squared, real* sums)",
-                 adding(scaled(measure.pair_observables), {{"squared", "squared"}, {"m1", first_mass}, {"m2", second_mass}}, true));
+    add_function(
+        "void add_particle_observables(const Walker* w, uint particle, Point at, real* sums)",
+        adding(scaled(measure.observables), particle_, false));
+    add_function(
+        "void add_pair_observables(const Walker* w, uint i, uint j, real squared, real* sums)",
+        adding(scaled(measure.pair_observables),
+               {{"squared", "squared"}, {"m1", first_mass}, {"m2", second_mass}}, true));
     if (measure.correlators.empty()) return;
     add_function("real correlated(const Walker* w, uint number, uint particle, Point at)",
-                 "real value;\n" + by_case(scaled(measure.correlators), "number", particle_,
-                                           [](const Expr& value) { return Assignments{{"value", value}}; }) +
+                 "real value;\n" +
+                     by_case(scaled(measure.correlators), "number", particle_,
+                             [](const Expr& value) {
+                               return Assignments{{"value", value}};
+                             }) +
                      "return value;\n");
   }
 

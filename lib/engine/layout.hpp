@@ -24,25 +24,28 @@ struct Layout {
   Load load;
   Shape shape{};
   Residence residence = Residence::local_memory;
-  int lanes = 1;  ///< Walkers in a pack.
-  int strip = 2;  ///< Slices that a work-item holds at once.
-  int owned = 1;  ///< Strips of a segment that one work-item can take.
+  int lanes = 1;                     ///< Walkers in a pack.
+  int strip = 2;                     ///< Slices that a work-item holds at once.
+  int owned = 1;                     ///< Strips of a segment that one work-item can take.
   int block = 1, measure_block = 1;  ///< Particles that go through their partners together.
   bool serial = false;               ///< One work-item sweeps a whole pack, as suits a CPU.
   bool teams = false, tiled = false, padded = false;
   bool fixed = false;  ///< The shape is compiled in.
+  int registers = 0;   ///< For each work-item of a GPU, so that enough of them run at once.
   int board_rows = 0, team_row = 0;
   std::int64_t local_bytes = 0;
   std::int64_t group_bytes = 0;  ///< One work-group's part of one path buffer.
   double sweep_cost = 0;         ///< Rough operations for one walker.
-  double walker_seconds = 0;     ///< What that would take on a typical device of this kind, if full.
-  int block_sweeps = 1;          ///< The most sweeps whose sums go to the bins together.
+  double walker_seconds = 0;  ///< What that would take on a typical device of this kind, if full.
+  int block_sweeps = 1;       ///< The most sweeps whose sums go to the bins together.
   int measure_period = 1, survey_period = 1;
 
   [[nodiscard]] int items() const { return static_cast<int>(shape.columns * shape.team); }
   [[nodiscard]] int group_size() const { return items() * static_cast<int>(shape.packs); }
   [[nodiscard]] int group_walkers() const { return lanes * static_cast<int>(shape.packs); }
-  [[nodiscard]] int groups() const { return (load.walkers + group_walkers() - 1) / group_walkers(); }
+  [[nodiscard]] int groups() const {
+    return (load.walkers + group_walkers() - 1) / group_walkers();
+  }
   /// The most slices between the fixed ends of a bridge.
   [[nodiscard]] int longest_segment() const {
     return strip * (serial ? owned : static_cast<int>(shape.columns));

@@ -41,9 +41,10 @@ void choose_action(Model& model) {
            "the fourth-order action needs a potential without jumps, walls or hard cores; use "
            "action = primitive, or leave it to the program");
   }
-  const bool suits = !broken && smoothness == Smoothness::smooth && path.slices.value_or(2) % 2 == 0;
-  model.fourth_order =
-      path.action == config::Action::fourth_order || (path.action == config::Action::automatic && suits);
+  const bool suits =
+      !broken && smoothness == Smoothness::smooth && path.slices.value_or(2) % 2 == 0;
+  model.fourth_order = path.action == config::Action::fourth_order ||
+                       (path.action == config::Action::automatic && suits);
   model.virial = !broken && (!model.fourth_order || smoothness == Smoothness::smooth);
   model.plain_virial = model.virial && model.landscape.confined;
   model.estimators = model.virial ? BLOCK_LEVELS + 2 : 1;
@@ -70,7 +71,8 @@ void choose_moves(Model& model) {
   model.cluster = model.coupled() && free_axes == (1U << system.dimensions) - 1;
   // In a box single beads alone would never change a winding.
   model.shifts = !model.checkerboard || model.periodic();
-  const bool anchored = std::ranges::any_of(system.species, [](const auto& species) { return !species.external.is_zero(); });
+  const bool anchored = std::ranges::any_of(
+      system.species, [](const auto& species) { return !species.external.is_zero(); });
   model.collective = !model.checkerboard && model.coupled() && (anchored || !model.periodic()) &&
                      (!model.many_body || model.cluster);
   model.winding = model.exchange && model.periodic();
@@ -87,7 +89,8 @@ void choose_classes(Model& model) {
   const int count = static_cast<int>(kinds.size());
   model.classes = std::min(count, MAX_CLASSES);
   for (int number = 0; auto& kind : kinds) kind.second = number++ * model.classes / count;
-  for (const auto& particle : model.system().particles) model.step_class.push_back(kinds[kind_of(particle)]);
+  for (const auto& particle : model.system().particles)
+    model.step_class.push_back(kinds[kind_of(particle)]);
 }
 
 /// Whether single precision would show in the result.
@@ -101,7 +104,8 @@ bool needs_doubles(const Model& model) {
   if (system.box) farthest += landscape::distance(system.box->lengths, {});
   for (std::size_t particle = 0; particle < land.motions.size(); ++particle) {
     const auto& motion = land.motions[particle];
-    const double slices = model.config.path.slices.value_or(16 + static_cast<int>(std::min(1e4, 16 * system.beta * motion.frequency)));
+    const double slices = model.config.path.slices.value_or(
+        16 + static_cast<int>(std::min(1e4, 16 * system.beta * motion.frequency)));
     const double link = std::sqrt(system.beta / (slices * system.particles[particle].inertia));
     farthest = std::max(farthest, motion.width);
     shortest_link = std::min({shortest_link, link, motion.width});
@@ -111,7 +115,8 @@ bool needs_doubles(const Model& model) {
   const auto too_fine = [&](const config::ErrorGoal& goal) {
     return goal.observable == "energy" && goal.error < 3e-6 * (largest + land.kinetic);
   };
-  const bool extreme = shortest_link < 1e-8 || farthest > 1e8 || land.kinetic < 1e-12 || land.kinetic > 1e12;
+  const bool extreme =
+      shortest_link < 1e-8 || farthest > 1e8 || land.kinetic < 1e-12 || land.kinetic > 1e12;
   return extreme || farthest > 2000 * shortest_link || largest > 200 * land.kinetic ||
          std::ranges::any_of(model.config.run.errors, too_fine);
 }
@@ -144,6 +149,7 @@ TallyIndex index_tallies(const Model& model) {
   index.not_a_number = take(true);
   index.swaps = take(model.exchange);
   index.closings = take(model.exchange);
+  index.rewindings = take(model.winding);
   return index;
 }
 
@@ -154,7 +160,8 @@ CurveIndex index_curves(const Model& model) {
   index.waves = index.correlators + static_cast<int>(measure.correlators.size()) * (most_lags + 1);
   index.fixed_count = index.waves + static_cast<int>(model.waves.size());
   index.pairs = index.densities = index.fixed_count * LIMBS;
-  for (const auto density : measure.densities) index.pairs += measure.bins * (is_plane(density) ? measure.bins : 1) + 1;
+  for (const auto density : measure.densities)
+    index.pairs += measure.bins * (is_plane(density) ? measure.bins : 1) + 1;
   index.cycles = index.pairs + (measure.pair_correlation ? measure.bins + 1 : 0);
   index.words = index.cycles + (model.exchange ? model.particles() : 0);
   if (index.words == LIMBS) index.words = 0;
@@ -169,7 +176,8 @@ std::pair<int, int> density_axes(config::Density density) {
 }
 
 std::size_t Model::walker_numbers(int slices) const {
-  return static_cast<std::size_t>(slices + (periodic() || exchange ? LINK_SLOTS : 0)) * coordinates();
+  return static_cast<std::size_t>(slices + (periodic() || exchange ? LINK_SLOTS : 0)) *
+         coordinates();
 }
 
 int Model::lag_step(int slices) const {
@@ -196,7 +204,8 @@ Model make_model(config::Config config, std::optional<bool> doubles) {
                                        ? needs_doubles(model)
                                        : precision == config::Precision::double_);
   if (model.config.measure.correlators.size() > MAX_CORRELATORS) {
-    refuse(model, "correlators", fmt::format("there are more than {} correlators; remove some", MAX_CORRELATORS));
+    refuse(model, "correlators",
+           fmt::format("there are more than {} correlators; remove some", MAX_CORRELATORS));
   }
   size_up_formulas(model);
   model.waves = choose_waves(model);

@@ -19,7 +19,7 @@ struct TallyIndex {
   int measured = 0;  ///< Those before this are weighted measurements; the rest are counts.
   int beads_offered = -1, beads_accepted = -1;    ///< [class]
   int shifts_offered = -1, shifts_accepted = -1;  ///< [class], and then shifts of all particles
-  int beads_shifted = -1, not_a_number = -1, swaps = -1, closings = -1;
+  int beads_shifted = -1, not_a_number = -1, swaps = -1, closings = -1, rewindings = -1;
   int count = 0;
 };
 

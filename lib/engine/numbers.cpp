@@ -10,19 +10,23 @@ namespace beadwork::engine {
 namespace {
 
 double knob(const char* name, double value) {  // KNOB
-  const char* text = std::getenv(name);  // KNOB
-  return text ? std::atof(text) : value; // KNOB
+  const char* text = std::getenv(name);        // KNOB
+  return text ? std::atof(text) : value;       // KNOB
 }  // KNOB
 
 template <class Structure>
 void append(std::vector<double>& numbers, const Structure& structure) {
   numbers.resize(numbers.size() + sizeof structure / sizeof(double));
-  std::memcpy(numbers.data() + numbers.size() - sizeof structure / sizeof(double), &structure, sizeof structure);
+  std::memcpy(numbers.data() + numbers.size() - sizeof structure / sizeof(double), &structure,
+              sizeof structure);
 }
 
-double time_step(const Model& model, const Layout& layout) { return model.system().beta / layout.load.slices; }
+double time_step(const Model& model, const Layout& layout) {
+  return model.system().beta / layout.load.slices;
+}
 
-Particle particle_numbers(const Model& model, const Layout& layout, const Steps& steps, std::size_t index) {
+Particle particle_numbers(const Model& model, const Layout& layout, const Steps& steps,
+                          std::size_t index) {
   const config::Particle& own = model.system().particles[index];
   const landscape::Motion& motion = model.landscape.motions[index];
   const double tau = time_step(model, layout), beta = model.system().beta;
@@ -37,7 +41,8 @@ Particle particle_numbers(const Model& model, const Layout& layout, const Steps&
       .stiffness = own.inertia / (2 * tau),
       .species = static_cast<double>(own.species),
       .step_class = static_cast<double>(step_class),
-      .bead_step = steps.bead[step_class] / std::sqrt(own.inertia * (springs + tau * frequency * frequency)),
+      .bead_step =
+          steps.bead[step_class] / std::sqrt(own.inertia * (springs + tau * frequency * frequency)),
       .shift_step = steps.shift[step_class] / (frequency * std::sqrt(own.inertia * beta)),
       .renewal = share,
       .link_spread = std::sqrt(share * (2 - share) * tau / own.inertia),
@@ -58,7 +63,8 @@ Physics physics_numbers(const Model& model, const Layout& layout) {
   physics.force_weight = physics.time_step * physics.time_step / 9;
   physics.hard_core = system.hard_core;
   for (int axis = 0; axis < system.dimensions; ++axis) {
-    physics.centre[axis] = model.coupled() ? model.landscape.wells[0][axis] : model.landscape.centre[axis];
+    physics.centre[axis] =
+        model.coupled() ? model.landscape.wells[0][axis] : model.landscape.centre[axis];
     if (model.area) physics.centre[axis] = model.landscape.wells[0][axis];
     if (!system.box) continue;
     physics.box[axis] = system.box->lengths[axis];
@@ -72,7 +78,8 @@ Setup setup_numbers(const Model& model, const Steps& steps) {
   const landscape::Landscape& land = model.landscape;
   const double beta = model.system().beta;
   Setup setup{};
-  for (std::size_t well = 0; well < land.wells.size(); ++well) std::ranges::copy(land.wells[well], setup.wells[well]);
+  for (std::size_t well = 0; well < land.wells.size(); ++well)
+    std::ranges::copy(land.wells[well], setup.wells[well]);
   double inertia = 0, reach = 0;
   for (std::size_t particle = 0; particle < land.motions.size(); ++particle) {
     const double own = model.system().particles[particle].inertia;
@@ -97,11 +104,14 @@ Setup setup_numbers(const Model& model, const Steps& steps) {
 
 int segment_slices(const Model& model, const Layout& layout, const Steps& steps) {
   const int strips = static_cast<int>(layout.shape.strips);
-  const double wanted = *std::min_element(steps.bridge.begin(), steps.bridge.begin() + model.classes);
+  const double wanted =
+      *std::min_element(steps.bridge.begin(), steps.bridge.begin() + model.classes);
   // Under the fourth-order action the fixed slices are even, so a segment must hold another.
   const int least = model.fourth_order && layout.strip == 2 ? 2 : 1;
-  const int segments = std::max(1, static_cast<int>(std::lround(layout.load.slices / std::max(wanted, 1.0))));
-  const int even_split = std::max(least, static_cast<int>(std::lround(1.0 * strips / segments + 0.2)));
+  const int segments =
+      std::max(1, static_cast<int>(std::lround(layout.load.slices / std::max(wanted, 1.0))));
+  const int even_split =
+      std::max(least, static_cast<int>(std::lround(1.0 * strips / segments + 0.2)));
   return std::min(layout.longest_segment(), layout.strip * std::min(even_split, strips));
 }
 
@@ -121,14 +131,21 @@ Job describe_job(const Model& model, const Layout& layout, const Steps& steps) {
   job.shift_mask = static_cast<uint>(steps.shift_period) - 1;
   job.dwell_shift = static_cast<uint>(steps.dwell_shift);
   job.segment = segment / layout.strip;
-  job.worm_length = std::min({slices, layout.longest_segment(), 2 * static_cast<int>(std::ceil(knob("BW_WORM", 1.5) * segment / 2))});
-  job.worm_moves = 4 * std::clamp(static_cast<int>(knob("BW_WORMS", 1) * model.particles() / 4), 1, 128);
+  job.worm_length =
+      std::min({slices, layout.longest_segment(),
+                2 * static_cast<int>(std::ceil(knob("BW_WORM", 1.25) * segment / 2))});
+  job.worm_moves =
+      4 * std::clamp(
+              static_cast<int>(knob("BW_WORMS", model.has_pair && model.particles() >= 16 ? 2 : 1) *
+                               model.particles() / 4),
+              1, 128);
   job.wells = model.landscape.wells.size();
   job.free_axes = model.landscape.free_axes;
   uint level = std::bit_ceil(static_cast<uint>(std::max(slices, layout.strip)));
   for (int n = BLOCK_LEVELS - 1; n >= 0; --n) {
     job.levels[n] = level;
-    level = std::max(level / static_cast<uint>(knob("BW_LEVEL", 4)), std::bit_ceil(static_cast<uint>(layout.strip)));
+    level = std::max(level / static_cast<uint>(knob("BW_LEVEL", 4)),
+                     std::bit_ceil(static_cast<uint>(layout.strip)));
   }
   job.lag_step = model.lag_step(slices);
   job.lags = model.lags(slices);
@@ -154,7 +171,8 @@ std::vector<double> start_numbers(const Model& model, const Layout& layout) {
     append(numbers, particle_numbers(model, layout, {}, index));
   }
   for (const auto& start : model.landscape.starts) {
-    for (const auto& at : start) numbers.insert(numbers.end(), at.begin(), at.begin() + model.system().dimensions);
+    for (const auto& at : start)
+      numbers.insert(numbers.end(), at.begin(), at.begin() + model.system().dimensions);
   }
   return numbers;
 }

@@ -23,10 +23,12 @@ std::pair<double, double> typical(const Model& model, const formula::Expr& value
   double squares = 0, sum = 0, count = 0;
   for (std::size_t n = 0; n < 256; ++n) {
     const std::size_t particle = n % start.size();
-    Vector at = scatter.near(start[particle], 2 * model.landscape.motions[particle].width, system.dimensions);
+    Vector at = scatter.near(start[particle], 2 * model.landscape.motions[particle].width,
+                             system.dimensions);
     const double apart = distance(at, start[(n + 1) % start.size()]);
     for (int axis = 0; model.cluster && axis < 3; ++axis) at[axis] -= model.landscape.centre[axis];
-    const double sample = evaluator(std::array{at[0], at[1], at[2], system.particles[particle].mass, apart})[0];
+    const double sample =
+        evaluator(std::array{at[0], at[1], at[2], system.particles[particle].mass, apart})[0];
     if (!std::isfinite(sample)) continue;
     squares += sample * sample;
     sum += sample;
@@ -44,7 +46,8 @@ std::vector<Vector> waves_in_box(const Model& model) {
   const double spacing = std::pow(volume / model.particles(), 1.0 / system.dimensions);
   const double largest = std::max(3.5 / spacing, 4 / std::ranges::max(lengths));
   std::array<int, 3> reach{};
-  for (int axis = 0; axis < system.dimensions; ++axis) reach[axis] = static_cast<int>(std::min(1e3, largest * lengths[axis]));
+  for (int axis = 0; axis < system.dimensions; ++axis)
+    reach[axis] = static_cast<int>(std::min(1e3, largest * lengths[axis]));
   std::vector<Vector> all;
   for (int a = 0; a <= reach[0]; ++a) {
     for (int b = a == 0 ? 0 : -reach[1]; b <= reach[1]; ++b) {
@@ -89,7 +92,8 @@ std::vector<Vector> choose_waves(const Model& model) {
   if (!model.config.measure.structure_factor) return {};
   if (model.periodic()) return waves_in_box(model);
   const double spacing = model.landscape.radius / std::cbrt(model.particles());
-  const double largest = std::max(0.6 / model.landscape.motions[0].width, std::min(2 / spacing, 2 / model.landscape.motions[0].width));
+  const double largest = std::max(0.6 / model.landscape.motions[0].width,
+                                  std::min(2 / spacing, 2 / model.landscape.motions[0].width));
   std::vector<Vector> waves;
   for (int shell = 1; shell <= shells; ++shell) {
     for (int axis = 0; axis < model.system().dimensions; ++axis) {

@@ -39,7 +39,9 @@ void Profile::finish(const std::string& name, const device::Event& event) {
   add(name, {event});
 }
 
-double Profile::seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+double Profile::seconds() const {
+  return std::chrono::duration<double>(Clock::now() - start_).count();
+}
 
 std::vector<result::Timing> Profile::rows() {
   switch_to(current_);

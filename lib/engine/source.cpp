@@ -17,12 +17,14 @@ struct Definition {
 
   Definition(const char* macro, std::string text) : name(macro), value(std::move(text)) {}
   template <std::integral Number>
-  Definition(const char* macro, Number number) : name(macro), value(std::to_string(static_cast<long>(number))) {}
+  Definition(const char* macro, Number number)
+      : name(macro), value(std::to_string(static_cast<long>(number))) {}
 };
 
 std::string define(std::initializer_list<Definition> definitions) {
   std::string text;
-  for (const auto& definition : definitions) text += fmt::format("#define {} {}\n", definition.name, definition.value);
+  for (const auto& definition : definitions)
+    text += fmt::format("#define {} {}\n", definition.name, definition.value);
   return text;
 }
 
@@ -39,7 +41,8 @@ bool is_sparse(const Model& model) {
   if (!model.cutoff) return false;
   const config::Box box = model.system().box.value_or(config::Box{});
   double share = 1;
-  for (int axis = 0; axis < model.system().dimensions; ++axis) share *= 2 * box.cutoff.value_or(0) / box.lengths[axis];
+  for (int axis = 0; axis < model.system().dimensions; ++axis)
+    share *= 2 * box.cutoff.value_or(0) / box.lengths[axis];
   return share < 0.6;
 }
 
@@ -65,7 +68,8 @@ std::string tally_definitions(const TallyIndex& index) {
                  {"TALLY_BEADS_SHIFTED", index.beads_shifted},
                  {"TALLY_NOT_A_NUMBER", index.not_a_number},
                  {"TALLY_SWAPS", index.swaps},
-                 {"TALLY_CLOSINGS", index.closings}});
+                 {"TALLY_CLOSINGS", index.closings},
+                 {"TALLY_REWINDINGS", index.rewindings}});
 }
 
 std::string survey_definitions(const Model& model) {
@@ -99,7 +103,8 @@ std::string exchanging_species(const Model& model) {
   int first = 0;
   for (const auto& species : model.system().species) {
     if (species.count > 1 && species.statistics != config::Statistics::distinguishable) {
-      list += fmt::format("{{{}, {}, {:d}}},", first, species.count, species.statistics == config::Statistics::fermions);
+      list += fmt::format("{{{}, {}, {:d}}},", first, species.count,
+                          species.statistics == config::Statistics::fermions);
     }
     first += species.count;
   }
@@ -109,7 +114,8 @@ std::string exchanging_species(const Model& model) {
 std::string layout_definitions(const Model& model, const Formulas& formulas, const Layout& layout) {
   const Shape& shape = layout.shape;
   const bool small = model.particles() <= 4, one_column = layout.serial;
-  const bool light = formulas.pair_cost * layout.block < 40;
+  const bool light = std::getenv("BW_LIGHT") ? std::atoi(std::getenv("BW_LIGHT"))
+                                             : formulas.pair_cost * layout.block < 100;  // KNOB
   std::string text = define({
       {"IN_REGISTERS", static_cast<int>(Residence::registers)},
       {"IN_LOCAL_MEMORY", static_cast<int>(Residence::local_memory)},
@@ -125,20 +131,22 @@ std::string layout_definitions(const Model& model, const Formulas& formulas, con
       {"PADDED", layout.padded},
       {"WHOLE_STRIPS", shape.slices % layout.strip == 0},
       {"FULL_WINDOWS", one_column || shape.strips % shape.columns == 0},
+      {"ONE_WINDOW", !one_column && shape.strips == shape.columns},
+      {"ALL_ACTIVE", one_column || (shape.strips == shape.columns && !model.exchange)},
       {"BOARD_ROWS", layout.board_rows},
       {"BOARD_TEAM", layout.team_row},
       {"PARTNER_LOOP", std::string(small && formulas.pair_cost < 40 ? "UNROLL"
-                                   : layout.serial || !light ? "NO_UNROLL" : "_Pragma(\"unroll 2\")")},
+                                   : layout.serial || !light        ? "NO_UNROLL"
+                                                                    : "_Pragma(\"unroll 2\")")},
       {"COLOUR_LOOP", std::string(small || model.fourth_order ? "UNROLL" : "NO_UNROLL")},
-      {"GROUP_SIZE", layout.fixed || layout.serial
-                         ? fmt::format("__attribute__((reqd_work_group_size({}, 1, 1)))", layout.group_size())
-                         : ""},
+      {"PREFETCH", layout.tiled && !small},
   });
   if (!layout.fixed) return text;
-  return text + define({{"FIXED_PITCH", shape.pitch},
-                        {"FIXED_SHAPE", fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", shape.slices, shape.strips,
-                                                    shape.columns, shape.team, shape.packs, shape.slots,
-                                                    shape.pitch, shape.group_pitch)}});
+  return text +
+         define({{"FIXED_PITCH", shape.pitch},
+                 {"FIXED_SHAPE", fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", shape.slices,
+                                             shape.strips, shape.columns, shape.team, shape.packs,
+                                             shape.slots, shape.pitch, shape.group_pitch)}});
 }
 
 }  // namespace
@@ -181,16 +189,19 @@ std::string model_definitions(const Model& model, const Formulas& formulas) {
 }
 
 std::string random_source(int lanes, bool doubles) {
-  return define({{"LANES", lanes}, {"DOUBLE", doubles}}) + std::string(embedded_file("Random123/philox.h")) +
+  return define({{"LANES", lanes}, {"DOUBLE", doubles}}) +
+         std::string(embedded_file("Random123/philox.h")) +
          files({"lanes.cl", "functions.cl", "random.cl"});
 }
 
 std::string kernel_source(const Model& model, const Formulas& formulas, const Layout& layout) {
-  std::string source = model_definitions(model, formulas) + layout_definitions(model, formulas, layout) +
-                       random_source(layout.lanes, model.doubles) +
-                       files({"interface.h", "walker.cl", "links.cl", "cooperate.cl", "tally.cl", "terms.cl"}) +
-                       "#line 1 \"formulas\"\n" + formulas.source +
-                       files({"action.cl", "boundaries.cl", "measure/slice_terms.cl", "measure/estimators.cl", "measure/measure.cl"});
+  std::string source =
+      model_definitions(model, formulas) + layout_definitions(model, formulas, layout) +
+      random_source(layout.lanes, model.doubles) +
+      files({"interface.h", "walker.cl", "links.cl", "cooperate.cl", "tally.cl", "terms.cl"}) +
+      "#line 1 \"formulas\"\n" + formulas.source +
+      files({"action.cl", "boundaries.cl", "measure/slice_terms.cl", "measure/estimators.cl",
+             "measure/measure.cl"});
   if (model.curves.words > 0) source += files({"measure/survey.cl"});
   source += files({model.checkerboard ? "moves/checkerboard.cl" : "moves/bridge.cl"});
   if (model.shifts) source += files({"moves/shift.cl"});

@@ -7,8 +7,8 @@
 
 #include "base/errors.hpp"
 #include "config/read.hpp"
-#include "landscape/search.hpp"
 #include "landscape/seams.hpp"
+#include "landscape/search.hpp"
 #include "landscape/wells.hpp"
 
 namespace beadwork::landscape {
@@ -19,9 +19,12 @@ void require_lower_bound(const Potential& potential, const Configuration& start)
   const config::System& system = potential.system();
   const double temperature = 1 / system.beta;
   for (std::size_t first = 0; first < start.size(); ++first) {
-    if (first > 0 && system.particles[first].species == system.particles[first - 1].species) continue;
+    if (first > 0 && system.particles[first].species == system.particles[first - 1].species)
+      continue;
     for (std::size_t second = first + 1; second < start.size(); ++second) {
-      const Function energy = [&](const Vector& at) { return potential.pair(first, second, std::abs(at[0])); };
+      const Function energy = [&](const Vector& at) {
+        return potential.pair(first, second, std::abs(at[0]));
+      };
       if (bottomless(energy, {}, temperature)) throw Bottomless{"system.pair"};
     }
   }
@@ -33,19 +36,24 @@ void require_lower_bound(const Potential& potential, const Configuration& start)
     const Vector common = scatter.near({}, 1, system.dimensions);
     for (std::size_t particle = 0; particle < start.size(); ++particle) {
       if (n % 4 < 2) directions[particle] = scatter.near({}, 1, system.dimensions);
-      if (n % 4 == 2 || (n % 4 == 3 && particle == n / 4 % start.size())) directions[particle] = common;
+      if (n % 4 == 2 || (n % 4 == 3 && particle == n / 4 % start.size()))
+        directions[particle] = common;
     }
     const Function energy = [&](const Vector& reach) {
       Configuration spread = start;
       for (std::size_t particle = 0; particle < start.size(); ++particle) {
-        for (int axis = 0; axis < 3; ++axis) spread[particle][axis] += reach[0] * directions[particle][axis];
+        for (int axis = 0; axis < 3; ++axis)
+          spread[particle][axis] += reach[0] * directions[particle][axis];
       }
       return potential.total(spread);
     };
     const Vector end{2e12, 0, 0};
     if (bottomless(energy, {end, energy(end)}, temperature)) {
       const bool outer = n % 4 == 2 || !has_pairs(system);
-      throw Bottomless{!system.potential.is_zero() ? "system.potential" : outer ? "system.external" : "system.pair", end};
+      throw Bottomless{!system.potential.is_zero() ? "system.potential"
+                       : outer                     ? "system.external"
+                                                   : "system.pair",
+                       end};
     }
   }
 }
@@ -58,13 +66,18 @@ void settle(const Potential& potential, Landscape& landscape) {
   for (Configuration& start : landscape.starts) {
     for (std::size_t particle = 0; particle < count; ++particle) {
       const config::Particle& own = system.particles[particle];
-      const Function energy = [&](const Vector& at) { return potential.around(start, count, particle, at, false); };
+      const Function energy = [&](const Vector& at) {
+        return potential.around(start, count, particle, at, false);
+      };
       // In a large system a few particles of each kind stand for the rest.
-      const bool like_last = count > 16 && particle % 16 != 0 && own.species == system.particles[particle - 1].species &&
+      const bool like_last = count > 16 && particle % 16 != 0 &&
+                             own.species == system.particles[particle - 1].species &&
                              own.mass == system.particles[particle - 1].mass;
       if (landscape.motions.size() < count) {
-        landscape.motions.push_back(like_last ? landscape.motions.back()
-                                              : motion_at(energy, system.dimensions, start[particle], own.inertia, system.beta));
+        landscape.motions.push_back(
+            like_last
+                ? landscape.motions.back()
+                : motion_at(energy, system.dimensions, start[particle], own.inertia, system.beta));
       }
       const Motion& motion = landscape.motions[particle];
       const double ceiling = energy(start[particle]) + 1 / system.beta + motion.frequency;
@@ -89,7 +102,8 @@ bool is_confined(const Potential& potential, const Landscape& landscape) {
                        system.dimensions > 2 ? std::floor(direction / 9.0) - 1 : 0};
       if (distance(way, {}) == 0) continue;
       const auto rise = [&](double reach) {
-        return potential.external(particle, {way[0] * reach, way[1] * reach, way[2] * reach}) - level;
+        return potential.external(particle, {way[0] * reach, way[1] * reach, way[2] * reach}) -
+               level;
       };
       const double far = 1e6 * (motion.width + distance(landscape.centre, {}));
       if (!(rise(far) > 1e3 * (1 / system.beta + motion.frequency))) return false;
@@ -107,13 +121,16 @@ unsigned free_axes(const Potential& potential, const Landscape& landscape) {
   Scatter scatter;
   for (int axis = 0; axis < system.dimensions; ++axis) {
     const std::string name = axis_names(3)[axis];
-    bool free = std::ranges::none_of(anchored, [&](const auto& formula) { return variables(formula).contains(name); });
+    bool free = std::ranges::none_of(
+        anchored, [&](const auto& formula) { return variables(formula).contains(name); });
     for (int n = 0; n < 8 && free; ++n) {
       Configuration probe = landscape.starts[0];
       for (Vector& at : probe) at = scatter.near(at, landscape.motions[0].width, system.dimensions);
-      const double before = potential.many_body(probe), step = landscape.motions[0].width * std::pow(3, n);
+      const double before = potential.many_body(probe),
+                   step = landscape.motions[0].width * std::pow(3, n);
       for (Vector& at : probe) at[axis] += step;
-      free = std::abs(potential.many_body(probe) - before) <= 1e-9 * (std::abs(before) + landscape.kinetic);
+      free = std::abs(potential.many_body(probe) - before) <=
+             1e-9 * (std::abs(before) + landscape.kinetic);
     }
     if (free) axes |= 1U << axis;
   }
@@ -128,9 +145,11 @@ void summarise(const Potential& potential, Landscape& landscape) {
     landscape.kinetic += system.dimensions * std::hypot(0.5 / system.beta, motion.frequency / 4);
   }
   for (const Vector& at : start) {
-    for (int axis = 0; axis < 3; ++axis) landscape.centre[axis] += at[axis] / static_cast<double>(start.size());
+    for (int axis = 0; axis < 3; ++axis)
+      landscape.centre[axis] += at[axis] / static_cast<double>(start.size());
   }
-  for (const Vector& at : start) landscape.radius = std::max(landscape.radius, distance(at, landscape.centre));
+  for (const Vector& at : start)
+    landscape.radius = std::max(landscape.radius, distance(at, landscape.centre));
 }
 
 }  // namespace

@@ -37,7 +37,8 @@ bool has_pairs(const config::System& system) {
 
 double distance(const Vector& a, const Vector& b) {
   double sum = 0;
-  for (std::size_t axis = 0; axis < a.size(); ++axis) sum += (a[axis] - b[axis]) * (a[axis] - b[axis]);
+  for (std::size_t axis = 0; axis < a.size(); ++axis)
+    sum += (a[axis] - b[axis]) * (a[axis] - b[axis]);
   return std::sqrt(sum);
 }
 

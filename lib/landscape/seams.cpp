@@ -79,12 +79,14 @@ class Inspector {
     // The slope of a smooth function settles as the point comes closer; r = 0 needs zero slope.
     const auto look = [&](double gap) {
       Inputs point = at;
-      for (std::size_t n = 0; n < point.size(); ++n) point[n] += gap * term_.length / static_cast<double>(n + 1);
+      for (std::size_t n = 0; n < point.size(); ++n)
+        point[n] += gap * term_.length / static_cast<double>(n + 1);
       const auto values = value_(point);
       return std::pair(values[0], values[1]);
     };
     const auto [level, slope] = look(0.1);
-    if (!reachable(level) && !(look(1e-4).first < 3e3 * level && look(1e-4).first > 30 * level)) return false;
+    if (!reachable(level) && !(look(1e-4).first < 3e3 * level && look(1e-4).first > 30 * level))
+      return false;
     const double close = look(1e-7).second, mirrored = term_.radial ? 0 : look(-1e-7).second;
     return !(std::abs(close - mirrored) < 1e-4 * (std::abs(slope) + term_.energy / term_.length));
   }
@@ -125,7 +127,8 @@ void inspect(const Term& term, bool skip_origin, Landscape& landscape) {
   if (term.radial) seams.poles.push_back(formula::variable("r"));
   if (term.formula.is_zero() || (all.empty() && seams.poles.empty())) return;
   const Inspector inspector(term);
-  for (const auto& seam : all) landscape.smoothness = std::max(landscape.smoothness, inspector.across(seam));
+  for (const auto& seam : all)
+    landscape.smoothness = std::max(landscape.smoothness, inspector.across(seam));
   for (const auto& base : seams.poles) {
     if (skip_origin || landscape.smoothness != Smoothness::smooth) break;
     if (inspector.sharp_at_zero(base)) landscape.smoothness = Smoothness::kinked;
@@ -148,7 +151,8 @@ Smoothness across_faces(const Potential& potential, std::size_t particle, const 
     const double left = energy(-step), right = energy(step);
     const double left_rise = left - energy(-3 * step), right_rise = energy(3 * step) - right;
     const double scale = term.energy * step / term.length;
-    if (std::abs(right - left) > 2 * (std::abs(left_rise) + std::abs(right_rise) + scale)) return Smoothness::broken;
+    if (std::abs(right - left) > 2 * (std::abs(left_rise) + std::abs(right_rise) + scale))
+      return Smoothness::broken;
     if (std::abs(right_rise - left_rise) > 1e-2 * scale) worst = Smoothness::kinked;
   }
   return worst;
@@ -161,13 +165,16 @@ void inspect_seams(const Potential& potential, Landscape& landscape) {
   const std::size_t count = system.particles.size();
   std::vector<std::size_t> leaders;  // The first particle of each species.
   for (std::size_t particle = 0; particle < count; ++particle) {
-    if (particle == 0 || system.particles[particle].species != system.particles[particle - 1].species) {
+    if (particle == 0 ||
+        system.particles[particle].species != system.particles[particle - 1].species) {
       leaders.push_back(particle);
     }
   }
-  const auto term_for = [&](const formula::Expr& formula, std::vector<std::string> inputs, std::size_t particle) {
+  const auto term_for = [&](const formula::Expr& formula, std::vector<std::string> inputs,
+                            std::size_t particle) {
     const Motion& motion = landscape.motions[particle];
-    Term term{formula, std::move(inputs), system.parameters, {}, motion.width, 1 / system.beta + motion.frequency};
+    Term term{formula, std::move(inputs), system.parameters,
+              {},      motion.width,      1 / system.beta + motion.frequency};
     term.fixed["m"] = system.particles[particle].mass;
     return term;
   };
@@ -175,25 +182,31 @@ void inspect_seams(const Potential& potential, Landscape& landscape) {
   Term whole = term_for(system.potential, coordinate_names(system), 0);
   for (const Configuration& start : landscape.starts) {
     auto& flat = whole.anchors.emplace_back();
-    for (const Vector& at : start) flat.insert(flat.end(), at.begin(), at.begin() + system.dimensions);
+    for (const Vector& at : start)
+      flat.insert(flat.end(), at.begin(), at.begin() + system.dimensions);
   }
   inspect(whole, false, landscape);
 
   for (const std::size_t leader : leaders) {
     const int species = system.particles[leader].species;
-    Term external = term_for(system.species[species].external, axis_names(system.dimensions), leader);
+    Term external =
+        term_for(system.species[species].external, axis_names(system.dimensions), leader);
     for (const Configuration& start : landscape.starts) {
-      external.anchors.emplace_back(start[leader].begin(), start[leader].begin() + system.dimensions);
+      external.anchors.emplace_back(start[leader].begin(),
+                                    start[leader].begin() + system.dimensions);
     }
     inspect(external, false, landscape);
-    if (system.box) landscape.smoothness = std::max(landscape.smoothness, across_faces(potential, leader, external));
+    if (system.box)
+      landscape.smoothness =
+          std::max(landscape.smoothness, across_faces(potential, leader, external));
 
     for (const std::size_t other : leaders) {
       const std::size_t partner = other == leader ? other + 1 : other;
       if (other < leader || partner >= count) continue;
       Term pair = term_for(system.pair[species][system.particles[other].species], {"r"}, leader);
       pair.radial = true;
-      pair.anchors = {{distance(landscape.starts[0][leader], landscape.starts[0][partner]) + pair.length}};
+      pair.anchors = {
+          {distance(landscape.starts[0][leader], landscape.starts[0][partner]) + pair.length}};
       inspect(pair, system.hard_core > 0, landscape);
     }
   }

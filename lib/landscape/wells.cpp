@@ -24,7 +24,8 @@ std::vector<double> landmarks(const config::System& system, const config::Specie
     if (node.kind == formula::Kind::constant || node.kind == formula::Kind::product) {
       numbers.insert(std::abs(node.value));
     }
-    if (system.parameters.contains(node.name)) numbers.insert(std::abs(system.parameters.at(node.name)));
+    if (system.parameters.contains(node.name))
+      numbers.insert(std::abs(system.parameters.at(node.name)));
   }
   std::set<double> marks = {0};
   for (const double top : numbers) {
@@ -48,17 +49,21 @@ std::vector<Vector> trailheads(const config::System& system, const Function& ene
   std::vector<Spot> grid;
   for (const double x : marks) {
     for (const double y : system.dimensions > 1 ? marks : none) {
-      for (const double z : system.dimensions > 2 ? marks : none) grid.push_back({{x, y, z}, energy({x, y, z})});
+      for (const double z : system.dimensions > 2 ? marks : none)
+        grid.push_back({{x, y, z}, energy({x, y, z})});
     }
   }
   std::ranges::stable_sort(grid, lower, &Spot::energy);
   std::vector<Vector> points = {Vector{}};
-  for (std::size_t n = 0; n < std::min<std::size_t>(grid.size(), 48); ++n) points.push_back(grid[n].at);
+  for (std::size_t n = 0; n < std::min<std::size_t>(grid.size(), 48); ++n)
+    points.push_back(grid[n].at);
   Scatter scatter;
   for (int n = 0, tries = 0; n < 160 && tries < 20000; ++tries) {
-    const auto pick = static_cast<std::size_t>(scatter.uniform() * static_cast<double>(grid.size()));
-    const Vector point = scatter.near(tries % 2 == 0 ? Vector{} : grid[pick].at,
-                                      scatter.scale(1e-2, tries % 8 < 6 ? 1e2 : 1e5), system.dimensions);
+    const auto pick =
+        static_cast<std::size_t>(scatter.uniform() * static_cast<double>(grid.size()));
+    const Vector point =
+        scatter.near(tries % 2 == 0 ? Vector{} : grid[pick].at,
+                     scatter.scale(1e-2, tries % 8 < 6 ? 1e2 : 1e5), system.dimensions);
     if (!std::isfinite(energy(point))) continue;
     points.push_back(point);
     ++n;
@@ -70,7 +75,8 @@ std::vector<Vector> trailheads(const config::System& system, const Function& ene
 bool connected(const Function& energy, const Spot& a, const Spot& b, double beta) {
   for (int n = 1; n < 16; ++n) {
     Vector between{};
-    for (int axis = 0; axis < 3; ++axis) between[axis] = std::lerp(a.at[axis], b.at[axis], n / 16.3);
+    for (int axis = 0; axis < 3; ++axis)
+      between[axis] = std::lerp(a.at[axis], b.at[axis], n / 16.3);
     if (!(energy(between) < std::max(a.energy, b.energy) + 0.5 / beta)) return false;
   }
   return true;
@@ -83,7 +89,8 @@ std::vector<Vector> wells_of(const Potential& potential, std::size_t particle) {
   // Other terms may hold a particle that its external potential alone would let go.
   const bool alone = system.potential.is_zero() && !has_pairs(system);
   std::vector<Spot> minima;
-  for (const Vector& from : trailheads(system, energy, landmarks(system, system.species[own.species]))) {
+  for (const Vector& from :
+       trailheads(system, energy, landmarks(system, system.species[own.species]))) {
     Spot spot = descend(energy, system.dimensions, from, 1e-2, 200);
     if (bottomless(energy, spot, 1 / system.beta)) {
       if (alone || distance(spot.at, {}) < 1e9) throw Bottomless{"system.external", spot.at};
@@ -107,9 +114,12 @@ std::vector<Vector> wells_of(const Potential& potential, std::size_t particle) {
     if (std::ranges::any_of(wells, same)) continue;
     const Motion motion = motion_at(energy, system.dimensions, spot.at, own.inertia, system.beta);
     // A shallower but wider well can be the lower one once zero-point motion is counted.
-    if (wells.empty()) ceiling = spot.energy + 20 / system.beta + system.dimensions * motion.frequency / 2;
-    const bool plain = connected(energy, spot, {{spot.at[0] * 2, spot.at[1] * 2, spot.at[2] * 2}, spot.energy}, system.beta);
-    if (wells.empty() || (motion.frequency > 0 && !(plain && distance(spot.at, {}) > motion.width))) wells.push_back(spot);
+    if (wells.empty())
+      ceiling = spot.energy + 20 / system.beta + system.dimensions * motion.frequency / 2;
+    const bool plain = connected(
+        energy, spot, {{spot.at[0] * 2, spot.at[1] * 2, spot.at[2] * 2}, spot.energy}, system.beta);
+    if (wells.empty() || (motion.frequency > 0 && !(plain && distance(spot.at, {}) > motion.width)))
+      wells.push_back(spot);
   }
   std::vector<Vector> positions;
   for (const Spot& well : wells) positions.push_back(well.at);
@@ -127,10 +137,16 @@ Configuration assemble(const Potential& potential, const std::vector<Vector>& we
     const Vector& well = wells[(number + particle * (number / wells.size())) % wells.size()];
     Spot best{well, NAN};
     for (int n = 0; n < 24 || (n < 4000 && !std::isfinite(best.energy)); ++n) {
-      const auto other = static_cast<std::size_t>(scatter.uniform() * static_cast<double>(particle));
-      const double reach = scatter.scale(0.05, n < 24 ? 5 : 500) * std::max(length, system.hard_core);
-      const Vector at = n == 0 && particle == 0 ? well
-                        : scatter.near(n % 2 == 1 && particle > 0 && wells.size() == 1 ? positions[other] : well, reach, system.dimensions);
+      const auto other =
+          static_cast<std::size_t>(scatter.uniform() * static_cast<double>(particle));
+      const double reach =
+          scatter.scale(0.05, n < 24 ? 5 : 500) * std::max(length, system.hard_core);
+      const Vector at =
+          n == 0 && particle == 0
+              ? well
+              : scatter.near(
+                    n % 2 == 1 && particle > 0 && wells.size() == 1 ? positions[other] : well,
+                    reach, system.dimensions);
       const double energy = potential.around(positions, particle, particle, at, true);
       if (lower(energy, best.energy)) best = {at, energy};
       if (count == 1 && std::isfinite(energy)) break;
@@ -150,7 +166,8 @@ void relax(const Potential& potential, Configuration& positions) {
         return potential.around(positions, count, particle, at, true);
       };
       const double length = std::sqrt(system.beta / system.particles[particle].inertia);
-      const Spot spot = descend(energy, system.dimensions, positions[particle], 0.05 * length, thorough ? 150 : 8);
+      const Spot spot = descend(energy, system.dimensions, positions[particle], 0.05 * length,
+                                thorough ? 150 : 8);
       if (thorough && bottomless(energy, spot, 1 / system.beta)) {
         throw Bottomless{system.potential.is_zero() ? "system.pair" : "system.potential", spot.at};
       }
@@ -177,7 +194,8 @@ std::vector<Vector> find_wells(const Potential& potential) {
   return wells;
 }
 
-std::vector<Configuration> find_starts(const Potential& potential, const std::vector<Vector>& wells) {
+std::vector<Configuration> find_starts(const Potential& potential,
+                                       const std::vector<Vector>& wells) {
   const config::System& system = potential.system();
   if (!system.start.empty()) return {system.start};
   const std::size_t count = system.particles.size();
@@ -193,9 +211,13 @@ std::vector<Configuration> find_starts(const Potential& potential, const std::ve
   std::ranges::stable_sort(found, lower, [](const auto& start) { return start.first; });
   // Starts that are far higher than the best would only have to leave again.
   const Configuration& best = found.front().second;
-  const Function energy = [&](const Vector& at) { return potential.around(best, count, 0, at, true); };
-  const Motion motion = motion_at(energy, system.dimensions, best[0], system.particles[0].inertia, system.beta);
-  const double ceiling = found.front().first + 20 / system.beta + system.dimensions * motion.frequency / 2;
+  const Function energy = [&](const Vector& at) {
+    return potential.around(best, count, 0, at, true);
+  };
+  const Motion motion =
+      motion_at(energy, system.dimensions, best[0], system.particles[0].inertia, system.beta);
+  const double ceiling =
+      found.front().first + 20 / system.beta + system.dimensions * motion.frequency / 2;
   std::vector<Configuration> starts;
   for (const auto& [level, positions] : found) {
     if (starts.empty() || level <= ceiling) starts.push_back(positions);

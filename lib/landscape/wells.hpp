@@ -17,6 +17,7 @@ struct Bottomless {
 std::vector<Vector> find_wells(const Potential& potential);
 
 /// Low configurations, spread over the wells; the lowest first.
-std::vector<Configuration> find_starts(const Potential& potential, const std::vector<Vector>& wells);
+std::vector<Configuration> find_starts(const Potential& potential,
+                                       const std::vector<Vector>& wells);
 
 }  // namespace beadwork::landscape

@@ -18,15 +18,18 @@ namespace {
 bool shared_failure = false;
 
 bool is_launched() {
-  return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_SIZE"}, [](const char* name) {
-    return std::getenv(name) != nullptr;  // NOLINT(concurrency-mt-unsafe): before any thread
-  });
+  return std::ranges::any_of(
+      std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_SIZE"}, [](const char* name) {
+        return std::getenv(name) != nullptr;  // NOLINT(concurrency-mt-unsafe): before any thread
+      });
 }
 
 }  // namespace
 
 std::pair<int, int> World::share(int count) const {
-  const auto edge = [&](int rank) { return static_cast<int>((std::int64_t{count} * rank + size_ - 1) / size_); };
+  const auto edge = [&](int rank) {
+    return static_cast<int>((std::int64_t{count} * rank + size_ - 1) / size_);
+  };
   return {edge(rank_), edge(rank_ + 1) - edge(rank_)};
 }
 
@@ -73,7 +76,8 @@ void send_bytes(int to, std::span<const std::byte> bytes) {
   std::uint64_t size = bytes.size();
   MPI_Send(&size, 1, MPI_UINT64_T, to, tag_size, MPI_COMM_WORLD);
   for (std::size_t done = 0; done < size; done += piece) {
-    MPI_Send(bytes.data() + done, static_cast<int>(std::min(piece, size - done)), MPI_BYTE, to, tag_bytes, MPI_COMM_WORLD);
+    MPI_Send(bytes.data() + done, static_cast<int>(std::min(piece, size - done)), MPI_BYTE, to,
+             tag_bytes, MPI_COMM_WORLD);
   }
 }
 
@@ -83,7 +87,8 @@ void receive_bytes(int from, const std::function<std::byte*(std::size_t)>& room)
   MPI_Recv(&size, 1, MPI_UINT64_T, from, tag_size, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   std::byte* place = room(size);
   for (std::size_t done = 0; done < size; done += piece) {
-    MPI_Recv(place + done, static_cast<int>(std::min(piece, size - done)), MPI_BYTE, from, tag_bytes, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    MPI_Recv(place + done, static_cast<int>(std::min(piece, size - done)), MPI_BYTE, from,
+             tag_bytes, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   }
 }
 
@@ -107,11 +112,15 @@ World World::everyone() {
 }
 
 void World::sum(std::span<std::int64_t> values) const {
-  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+  if (size_ > 1)
+    MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T,
+                  MPI_SUM, MPI_COMM_WORLD);
 }
 
 void World::maximum(std::span<double> values) const {
-  if (size_ > 1) MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  if (size_ > 1)
+    MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_DOUBLE, MPI_MAX,
+                  MPI_COMM_WORLD);
 }
 
 std::string World::broadcast(std::string bytes) const {
@@ -160,7 +169,9 @@ std::optional<Message> World::receive(bool wait) const {
 Job::Job() {
   const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");  // NOLINT(concurrency-mt-unsafe)
   if (is_launched() && size != nullptr && std::string(size) != "1") {
-    throw SystemError("this program was built without MPI; install Open MPI and build it again, or start one process");
+    throw SystemError(
+        "this program was built without MPI; install Open MPI and build it again, or start one "
+        "process");
   }
 }
 Job::~Job() = default;
@@ -168,7 +179,9 @@ World World::everyone() { return {}; }
 void World::sum(std::span<std::int64_t> /*values*/) const {}
 void World::maximum(std::span<double> /*values*/) const {}
 std::string World::broadcast(std::string bytes) const { return bytes; }
-void World::gather(std::span<const std::byte> part, std::span<std::byte> whole) const { std::ranges::copy(part, whole.data()); }
+void World::gather(std::span<const std::byte> part, std::span<std::byte> whole) const {
+  std::ranges::copy(part, whole.data());
+}
 void World::abort(int /*code*/) const {}
 void World::send(int /*to*/, std::string_view /*bytes*/) const {}
 std::optional<Message> World::receive(bool /*wait*/) const { return {}; }

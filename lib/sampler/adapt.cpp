@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>  // KNOB
 #include <utility>
 
 #include "engine/numbers.hpp"
@@ -33,7 +32,8 @@ double growth(Stage& stage, int offered, int accepted, double enough, double goa
 
 /// Whole paths move often only where bridges cannot do their work.
 double shift_period(const Model& model, int slices, double bridge) {
-  if (model.checkerboard || (model.particles() > 8 && model.coupled() && bridge < slices)) return 32;
+  if (model.checkerboard || (model.particles() > 8 && model.coupled() && bridge < slices))
+    return 32;
   if (bridge >= slices || slices <= 2) return model.exchange ? 2 : 1;
   return model.landscape.wells.size() > 1 || 2 * bridge >= slices ? 2 : 16;
 }
@@ -41,12 +41,15 @@ double shift_period(const Model& model, int slices, double bridge) {
 engine::Steps first_steps(const Model& model, int slices) {
   const double beta = model.system().beta;
   engine::Steps steps;
-  steps.bead.fill(model.system().dimensions == 1 ? 5.8 : model.system().dimensions == 2 ? 4.4 : 3.6);
+  steps.bead.fill(model.system().dimensions == 1   ? 5.8
+                  : model.system().dimensions == 2 ? 4.4
+                                                   : 3.6);
   steps.shift.fill(3);
   steps.bridge.fill(slices);
   for (std::size_t particle = 0; particle < model.step_class.size(); ++particle) {
     double& bridge = steps.bridge[model.step_class[particle]];
-    bridge = std::min(bridge, 2 * slices / (beta * model.landscape.motions[particle].frequency + 1e-9));
+    bridge =
+        std::min(bridge, 2 * slices / (beta * model.landscape.motions[particle].frequency + 1e-9));
   }
   steps.collective = 1;
   steps.shift_period = std::min(2.0, shift_period(model, slices, 0));
@@ -72,35 +75,48 @@ void adapt_steps(const Model& model, const engine::Layout& layout, int walkers, 
   const engine::Steps old = stage.steps;
   engine::Steps& steps = stage.steps;
   const double segment = std::min(engine::segment_slices(model, layout, old), stage.slices);
-  double goal = 0.55;
-  if (const char* text = std::getenv("BW_GOAL")) goal = std::atof(text);  // KNOB
+  const double goal = model.particles() == 1 ? 0.68 : 0.58;
   for (int n = 0; n < model.classes; ++n) {
     if (model.checkerboard) {
-      const double factor = growth(stage, index.beads_offered + n, index.beads_accepted + n, 200, 0.47);
+      const double factor =
+          growth(stage, index.beads_offered + n, index.beads_accepted + n, 200, 0.47);
       steps.bead[n] = std::clamp(steps.bead[n] * factor, 1e-9, 1e3);
-    } else if (const double factor = growth(stage, index.beads_offered + n, index.beads_accepted + n, 100 * segment, goal); factor != 1) {
+    } else if (const double factor = growth(stage, index.beads_offered + n,
+                                            index.beads_accepted + n, 100 * segment, goal);
+               factor != 1) {
       // The spread grows as the length to the power 3/2, and as the square root of the renewal.
       const double length = segment * std::cbrt(engine::renewal(model, layout, old, n));
-      const double wanted = std::sqrt(length * std::pow(factor, 2.0 / 3) * (stage.sums.sweeps() <= 32 ? length * std::pow(factor, 2.0 / 3) : steps.bridge[n]));
+      const double wanted = std::sqrt(
+          length * std::pow(factor, 2.0 / 3) *
+          (stage.sums.sweeps() <= 32 ? length * std::pow(factor, 2.0 / 3) : steps.bridge[n]));
       steps.bridge[n] = std::clamp(wanted, 1e-2, 2.0 * stage.slices);
     }
     if (!model.shifts) continue;
-    steps.shift[n] = std::clamp(steps.shift[n] * growth(stage, index.shifts_offered + n, index.shifts_accepted + n, 50, 0.45), 1e-6, 1e3);
+    steps.shift[n] = std::clamp(steps.shift[n] * growth(stage, index.shifts_offered + n,
+                                                        index.shifts_accepted + n, 50, 0.45),
+                                1e-6, 1e3);
   }
   if (model.collective) {
-    steps.collective = std::clamp(steps.collective * growth(stage, index.shifts_offered + model.classes, index.shifts_accepted + model.classes, 50, 0.45), 1e-6, 1e4);
+    steps.collective =
+        std::clamp(steps.collective * growth(stage, index.shifts_offered + model.classes,
+                                             index.shifts_accepted + model.classes, 50, 0.45),
+                   1e-6, 1e4);
   }
   if (stage.sums.sweeps() >= 16) {
-    steps.shift_period = shift_period(model, stage.slices, *std::min_element(steps.bridge.begin(), steps.bridge.begin() + model.classes));
+    steps.shift_period =
+        shift_period(model, stage.slices,
+                     *std::min_element(steps.bridge.begin(), steps.bridge.begin() + model.classes));
   }
   if (!model.exchange) return;
-  // Half of the walkers should be closed. The weight tally's place keeps the last adaptation's tick.
+  // Half of the walkers should be closed. The weight tally's place keeps the last adaptation's
+  // tick.
   const auto ticks = static_cast<double>(stage.sums.sweeps());
   const double offers = walkers * (ticks - stage.adapted[index.weight]);
   if (offers < 100) return;
   stage.adapted[index.weight] = ticks;
   const double closed = std::clamp(take(stage, index.closed) / offers, 0.05, 0.95);
-  steps.open_weight = std::clamp(steps.open_weight * std::pow(closed / (1 - closed), 0.6), 1e-12, 1e3);
+  steps.open_weight =
+      std::clamp(steps.open_weight * std::pow(closed / (1 - closed), 0.6), 1e-12, 1e3);
 }
 
 }  // namespace beadwork::sampler

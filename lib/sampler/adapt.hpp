@@ -10,6 +10,7 @@ namespace beadwork::sampler {
 Stage new_stage(const engine::Model& model, int slices, int walkers);
 
 /// Moves each step toward its best acceptance, from the moves since it was last adapted.
-void adapt_steps(const engine::Model& model, const engine::Layout& layout, int walkers, Stage& stage);
+void adapt_steps(const engine::Model& model, const engine::Layout& layout, int walkers,
+                 Stage& stage);
 
 }  // namespace beadwork::sampler

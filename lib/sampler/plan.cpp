@@ -23,17 +23,23 @@ double default_error(const analysis::Analysis& analysis, double effort) {
 int first_slices(const Model& model) {
   if (model.config.path.slices) return *model.config.path.slices;
   double frequency = 0;
-  for (const auto& motion : model.landscape.motions) frequency = std::max(frequency, motion.frequency);
+  for (const auto& motion : model.landscape.motions)
+    frequency = std::max(frequency, motion.frequency);
   const double slices = model.system().beta * frequency / (model.fourth_order ? 2.5 : 1.0);
   return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(slices, 4.0, 16384.0))));
 }
 
-int likely_slices(const Model& model) { return first_slices(model) << (model.config.path.slices ? 0 : first_stages - 1); }
+int likely_slices(const Model& model) {
+  return first_slices(model) << (model.config.path.slices ? 0 : first_stages - 1);
+}
 
-bool seeks_error(const config::Run& run) { return !run.errors.empty() || (!run.sweeps && !run.seconds); }
+bool seeks_error(const config::Run& run) {
+  return !run.errors.empty() || (!run.sweeps && !run.seconds);
+}
 
 std::int64_t whole_bins(double tick) {
-  const auto ticks = static_cast<std::uint64_t>(std::clamp(std::ceil(tick), 1.0, static_cast<double>(endless) / 2));
+  const auto ticks = static_cast<std::uint64_t>(
+      std::clamp(std::ceil(tick), 1.0, static_cast<double>(endless) / 2));
   const std::uint64_t length = std::max<std::uint64_t>(1, std::bit_floor(ticks) >> 4);
   return static_cast<std::int64_t>((ticks + length - 1) / length * length);
 }
@@ -41,43 +47,53 @@ std::int64_t whole_bins(double tick) {
 Goal hardest_goal(const Model& model, const analysis::Analysis& analysis, double effort) {
   const analysis::Quantity* energy = analysis.quantities.data();
   if (!seeks_error(model.config.run)) return {energy, energy->limit.statistical / std::sqrt(2.0)};
-  Goal hardest{energy, model.config.run.errors.empty() ? default_error(analysis, effort) : INFINITY};
+  Goal hardest{energy,
+               model.config.run.errors.empty() ? default_error(analysis, effort) : INFINITY};
   for (const config::ErrorGoal& goal : model.config.run.errors) {
     const analysis::Quantity* quantity = analysis.find(goal.observable);
     if (quantity == nullptr || std::isnan(hardest.quantity->error())) continue;
-    if (!(quantity->error() / goal.error <= hardest.quantity->error() / hardest.error)) hardest = {quantity, goal.error};
+    if (!(quantity->error() / goal.error <= hardest.quantity->error() / hardest.error))
+      hardest = {quantity, goal.error};
   }
   return hardest;
 }
 
-Plan plan_next(const Model& model, const State& state, const analysis::Analysis& analysis, double effort) {
+Plan plan_next(const Model& model, const State& state, const analysis::Analysis& analysis,
+               double effort) {
   const std::size_t count = state.stages.size();
   const auto fine = static_cast<double>(state.stages.back().sums.sweeps());
   const auto coarse = static_cast<double>(state.stages[count - (count > 1 ? 2 : 1)].sums.sweeps());
   const auto [quantity, goal] = hardest_goal(model, analysis, effort);
   const stats::Limit& limit = quantity->limit;
   if (!std::isfinite(quantity->error())) {
-    if (effort > 60 && !model.config.run.sweeps && !model.config.run.seconds) return {"no resolution"};
+    if (effort > 60 && !model.config.run.sweeps && !model.config.run.seconds)
+      return {"no resolution"};
     return {"", false, whole_bins(4 * fine), whole_bins(4 * coarse)};
   }
 
   const bool can_refine = count > 1 && 2 * state.stages.back().slices <= state.most_slices;
   const bool met = quantity->error() <= goal;
-  const bool too_coarse = !limit.converges || (!met && (limit.resolved > time_step_share * goal || limit.statistical < 0.4 * goal));
+  const bool too_coarse =
+      !limit.converges ||
+      (!met && (limit.resolved > time_step_share * goal || limit.statistical < 0.4 * goal));
   if (can_refine && too_coarse) return {"", true};
   // Too few samples make the error itself uncertain, so a run also outlasts its correlations.
   const double least = 10 * analysis.correlation_sweeps.back();
   const bool limited = limit.resolved > goal && limit.statistical < limit.systematic / 3;
-  if (seeks_error(model.config.run) && (met || limited) && fine >= least) return {met ? "error" : "time step"};
+  if (seeks_error(model.config.run) && (met || limited) && fine >= least)
+    return {met ? "error" : "time step"};
 
   // Each stage gets sweeps in proportion to its noise, over the square root of its cost.
   const double room = std::pow(goal, 2) - std::pow(std::min(limit.systematic, 0.9 * goal), 2);
   const double fine_noise = (1 + limit.lever) * quantity->levels.back().error * std::sqrt(fine);
-  const double coarse_noise = count > 1 ? limit.lever * quantity->levels[count - 2].error * std::sqrt(coarse) : 0;
-  const double budget = (count > 1 ? 1.15 : 1.08) * (fine_noise + coarse_noise / std::sqrt(2.0)) / room;
+  const double coarse_noise =
+      count > 1 ? limit.lever * quantity->levels[count - 2].error * std::sqrt(coarse) : 0;
+  const double budget =
+      (count > 1 ? 1.15 : 1.08) * (fine_noise + coarse_noise / std::sqrt(2.0)) / room;
   const double most = seeks_error(model.config.run) && !model.config.run.errors.empty() ? 16 : 4;
   const double next = std::clamp(std::max(least, budget * fine_noise), 1.1 * fine, most * fine);
-  const double next_coarse = std::clamp(std::max(next / 8, budget * coarse_noise * std::sqrt(2.0)), coarse, std::max(coarse, 2 * next));
+  const double next_coarse = std::clamp(std::max(next / 8, budget * coarse_noise * std::sqrt(2.0)),
+                                        coarse, std::max(coarse, 2 * next));
   return {"", false, whole_bins(next), whole_bins(next_coarse)};
 }
 

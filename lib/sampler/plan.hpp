@@ -32,13 +32,14 @@ struct Goal {
 Goal hardest_goal(const engine::Model& model, const analysis::Analysis& analysis, double effort);
 
 struct Plan {
-  std::string stop;     ///< Why to stop, if so.
-  bool refine = false;  ///< Add a stage with half the time step.
+  std::string stop;                   ///< Why to stop, if so.
+  bool refine = false;                ///< Add a stage with half the time step.
   std::int64_t fine = 0, coarse = 0;  ///< Ticks for the last two stages to reach.
 };
 
 /// For a result that can be trusted.
-Plan plan_next(const engine::Model& model, const State& state, const analysis::Analysis& analysis, double effort);
+Plan plan_next(const engine::Model& model, const State& state, const analysis::Analysis& analysis,
+               double effort);
 
 /// The next tick from `tick` on at which a bin ends, whatever the bins' length then is.
 std::int64_t whole_bins(double tick);

@@ -20,7 +20,9 @@ constexpr int most_setbacks = 6;
 
 /// 2, 4, 6, 8, 12, 16, 24, ...
 std::int64_t next_round(std::int64_t tick) {
-  return tick + std::max<std::int64_t>(2, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(tick)) / 2));
+  return tick +
+         std::max<std::int64_t>(
+             2, static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(tick)) / 2));
 }
 
 /// Single beads need about slices^2 sweeps to move a path; a winding may take longer still.
@@ -53,7 +55,8 @@ Simulation::Simulation(engine::Model model, State state)
   if (state_.stopped_by == "setbacks") state_.setbacks = 0;
   if (state_.fault.empty()) state_.stopped_by.clear();
   const int stages = model_.config.path.slices ? 1 : first_stages;
-  for (int n = static_cast<int>(state_.stages.size()); n < stages; ++n) add_stage(first_slices(model_) << n);
+  for (int n = static_cast<int>(state_.stages.size()); n < stages; ++n)
+    add_stage(first_slices(model_) << n);
 }
 
 void Simulation::add_stage(int slices) {
@@ -76,17 +79,21 @@ std::int64_t Simulation::wanted(std::size_t stage) const {
   return finished() ? 0 : std::max<std::int64_t>(0, goal_of(stage) - ordered_[stage]);
 }
 
-engine::Order Simulation::order(std::size_t stage, int place, std::int64_t most, std::int64_t launch, int block) {
+engine::Order Simulation::order(std::size_t stage, int place, std::int64_t most,
+                                std::int64_t launch, int block) {
   const Stage& own = state_.stages[stage];
   const std::int64_t tick = ordered_[stage], goal = goal_of(stage);
-  std::int64_t end = std::min(goal, (tick + (tick % block == 0 ? most : std::min(most, launch))) / block * block);
+  std::int64_t end =
+      std::min(goal, (tick + (tick % block == 0 ? most : std::min(most, launch))) / block * block);
   // Blocks are shorter early in a phase. A run that ends inside one keeps its paths from before it,
   // so that it can be extended to the very bits of a longer run.
-  const std::int64_t own_block = std::min<std::int64_t>(block, std::int64_t{1} << std::bit_width(static_cast<std::uint64_t>(end) >> BIN_BITS));
+  const std::int64_t own_block = std::min<std::int64_t>(
+      block, std::int64_t{1} << std::bit_width(static_cast<std::uint64_t>(end) >> BIN_BITS));
   const std::int64_t whole = own.sampling ? end / own_block * own_block : end;
   if (whole > tick) end = whole;
   ordered_[stage] = end;
-  return {ensemble(stage, place), own.steps, own.before + tick, tick, end - tick, own.sampling, whole <= tick};
+  return {ensemble(stage, place), own.steps,    own.before + tick, tick, end - tick,
+          own.sampling,           whole <= tick};
 }
 
 void Simulation::absorb(const engine::Order& order, const engine::Output& output) {
@@ -96,12 +103,16 @@ void Simulation::absorb(const engine::Order& order, const engine::Output& output
   sums.add(model_, state_.walkers, order, output);
   if (stage.sampling) state_.bead_updates += sums.bead_updates(model_) - before;
   if (output.faults[engine::FAULT_NOT_A_NUMBER] > 0) {
-    state_.fault = std::string(order.sweep == 0 ? "the start or an early measurement" : "a measurement") +
-                   " is not a number (NaN): a formula is undefined where the paths are; check its roots, logarithms and "
-                   "divisions, or keep the paths away with system.walls or system.start";
+    state_.fault =
+        std::string(order.sweep == 0 ? "the start or an early measurement" : "a measurement") +
+        " is not a number (NaN): a formula is undefined where the paths are; check its roots, "
+        "logarithms and "
+        "divisions, or keep the paths away with system.walls or system.start";
   } else if (output.faults[engine::FAULT_TOO_LARGE] > 0 && stage.sampling) {
-    state_.fault = "a measurement is infinite or absurdly large: paths collapse or run away, or a formula diverges "
-                   "where they are; check that the potential has a lower bound, or lengthen the warm-up";
+    state_.fault =
+        "a measurement is infinite or absurdly large: paths collapse or run away, or a formula "
+        "diverges "
+        "where they are; check that the potential has a lower bound, or lengthen the warm-up";
   }
   if (!state_.fault.empty()) state_.stopped_by = "fault";
 }
@@ -127,9 +138,12 @@ void Simulation::decide_warmup(std::size_t number, const Workbench& workbench) {
   const std::optional<std::int64_t> given = model_.config.run.warmup;
   if (ticks > 0) adapt_steps(model_, workbench.layout(number), state_.walkers, stage);
   const auto settled = [&] {
-    return analysis::has_settled(model_, analysis::define(model_, tail_, stage.slices, stage.steps.reference), stage.sums);
+    return analysis::has_settled(
+        model_, analysis::define(model_, tail_, stage.slices, stage.steps.reference), stage.sums);
   };
-  if (given ? ticks >= *given : ticks >= longest_warmup(model_, stage.slices) || (ticks >= shortest_warmup && settled())) {
+  if (given ? ticks >= *given
+            : ticks >= longest_warmup(model_, stage.slices) ||
+                  (ticks >= shortest_warmup && settled())) {
     begin_sampling(number, workbench);
   } else {
     stage.target = std::min(next_round(ticks), given.value_or(endless));
@@ -142,20 +156,24 @@ void Simulation::begin_sampling(std::size_t number, const Workbench& workbench) 
   const std::int64_t ticks = stage.sums.sweeps();
   if (ticks > 0) {
     const stats::Table table = stage.sums.groups.table();
-    const double energy = analysis::plain_energy(model_, table.part(table.bins / 2, table.bins).total());
+    const double energy =
+        analysis::plain_energy(model_, table.part(table.bins / 2, table.bins).total());
     // The kernel must subtract exactly what the analysis adds back.
     if (std::isfinite(energy)) stage.steps.reference = energy;
   }
   if (!model_.doubles) stage.steps.reference = static_cast<float>(stage.steps.reference);
-  stage.steps.dwell_shift = std::bit_width(static_cast<std::uint64_t>(std::max<std::int64_t>(ticks / 4, 16)));
+  stage.steps.dwell_shift =
+      std::bit_width(static_cast<std::uint64_t>(std::max<std::int64_t>(ticks / 4, 16)));
   if (!measure.densities.empty() || measure.pair_correlation) {
-    choose_histograms(model_, model_.periodic() ? Extents{} : workbench.extents(number), stage.steps);
+    choose_histograms(model_, model_.periodic() ? Extents{} : workbench.extents(number),
+                      stage.steps);
   }
   stage.sampling = true;
   stage.before += ticks;
   stage.warmup = std::exchange(stage.sums, analysis::Sums(model_, state_.walkers));
   const bool decides = seeks_error(model_.config.run) || !model_.config.path.slices;
-  stage.target = decides ? whole_bins(static_cast<double>(std::max(shortest_run, ticks / 2))) : endless;
+  stage.target =
+      decides ? whole_bins(static_cast<double>(std::max(shortest_run, ticks / 2))) : endless;
   ordered_[number] = 0;
 }
 
@@ -167,7 +185,8 @@ void Simulation::decide_sampling(const Workbench& workbench) {
   }
   const std::size_t top = state_.stages.size() - 1;
   double effort = 0;
-  for (const Stage& stage : state_.stages) effort += 1.0 * stage.slices * static_cast<double>(stage.before + stage.sums.sweeps());
+  for (const Stage& stage : state_.stages)
+    effort += 1.0 * stage.slices * static_cast<double>(stage.before + stage.sums.sweeps());
   effort *= state_.walkers * workbench.layout(top).walker_seconds / state_.stages[top].slices;
 
   const analysis::Analysis analysis = analysis::analyse(model_, tail_, levels_of({&state_}));
@@ -175,7 +194,8 @@ void Simulation::decide_sampling(const Workbench& workbench) {
     const std::size_t number = analysis.finding_levels[n];
     Stage& stage = state_.stages[number];
     const Trouble trouble = analysis.findings[n].trouble;
-    const bool hopeless = state_.setbacks >= most_setbacks && effort > 2 && !run.sweeps && !run.seconds;
+    const bool hopeless =
+        state_.setbacks >= most_setbacks && effort > 2 && !run.sweeps && !run.seconds;
     if (trouble == Trouble::lasting || hopeless) state_.stopped_by = "setbacks";
     if (finished() || stage.target > stage.sums.sweeps()) continue;
     stage.target = whole_bins(2.0 * static_cast<double>(stage.sums.sweeps()));

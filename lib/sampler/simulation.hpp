@@ -40,7 +40,8 @@ class Simulation {
   [[nodiscard]] std::int64_t wanted(std::size_t stage) const;
   /// Up to `most` of them, a multiple of `block`, to be run after those ordered before. Only an
   /// order that starts on a multiple of `block` can take more than one launch of `launch` sweeps.
-  engine::Order order(std::size_t stage, int place, std::int64_t most, std::int64_t launch, int block);
+  engine::Order order(std::size_t stage, int place, std::int64_t most, std::int64_t launch,
+                      int block);
   /// Takes the orders' sums, in the order in which they were given.
   void absorb(const engine::Order& order, const engine::Output& output);
   /// Takes every decision that is due.

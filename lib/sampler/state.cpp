@@ -17,7 +17,9 @@ using Numbers = std::vector<double>;
 using StepNumbers = std::array<double, sizeof(engine::Steps) / sizeof(double)>;
 
 [[noreturn]] void damaged(const std::string& part) {
-  throw InputError(fmt::format("the stored state is damaged ({}); use another copy of the file, or start again with --force", part));
+  throw InputError(fmt::format(
+      "the stored state is damaged ({}); use another copy of the file, or start again with --force",
+      part));
 }
 
 void pack_sums(const analysis::Sums& sums, const std::string& prefix, result::Record& record) {
@@ -46,14 +48,16 @@ analysis::Sums unpack_sums(const result::Record& record, const std::string& pref
 }
 
 void pack_stage(Stage& stage, const std::string& prefix, bool expendable, result::Record& record) {
-  record[prefix + "counters"] = Words{stage.slices, stage.sampling ? 1 : 0, stage.before, stage.target};
+  record[prefix + "counters"] =
+      Words{stage.slices, stage.sampling ? 1 : 0, stage.before, stage.target};
   const auto steps = std::bit_cast<StepNumbers>(stage.steps);
   record[prefix + "steps"] = Numbers(steps.begin(), steps.end());
   record[prefix + "adapted"] = stage.adapted;
   pack_sums(stage.sums, prefix + "sums/", record);
   pack_sums(stage.warmup, prefix + "warmup/", record);
   if (stage.completed) pack_sums(*stage.completed, prefix + "completed/", record);
-  if (stage.has_paths()) record[prefix + "paths"] = expendable ? std::exchange(stage.paths, std::string()) : stage.paths;
+  if (stage.has_paths())
+    record[prefix + "paths"] = expendable ? std::exchange(stage.paths, std::string()) : stage.paths;
 }
 
 Stage unpack_stage(result::Record& record, const std::string& prefix) {
@@ -64,32 +68,43 @@ Stage unpack_stage(result::Record& record, const std::string& prefix) {
   stage.before = counters[2];
   stage.target = counters[3];
   StepNumbers steps{};
-  std::copy_n(entry<Numbers>(record, prefix + "steps", steps.size()).begin(), steps.size(), steps.begin());
+  std::copy_n(entry<Numbers>(record, prefix + "steps", steps.size()).begin(), steps.size(),
+              steps.begin());
   stage.steps = std::bit_cast<engine::Steps>(steps);
   stage.adapted = entry<Numbers>(record, prefix + "adapted");
   stage.sums = unpack_sums(record, prefix + "sums/");
   stage.warmup = unpack_sums(record, prefix + "warmup/");
-  if (record.contains(prefix + "completed/groups")) stage.completed = unpack_sums(record, prefix + "completed/");
+  if (record.contains(prefix + "completed/groups"))
+    stage.completed = unpack_sums(record, prefix + "completed/");
   if (record.contains(prefix + "paths")) stage.paths = std::move(record[prefix + "paths"]);
   return stage;
 }
 
 }  // namespace
 
-void pack(State& state, int number, result::Record& record, const std::function<bool(std::size_t)>& expendable) {
+void pack(State& state, int number, result::Record& record,
+          const std::function<bool(std::size_t)>& expendable) {
   const std::string prefix = fmt::format("run-{}/", number);
-  record[prefix + "counters"] = Words{static_cast<std::int64_t>(state.seed), state.point, state.walkers, state.doubles ? 1 : 0,
-                                      state.most_slices, state.setbacks, static_cast<std::int64_t>(state.stages.size())};
-  record[prefix + "effort"] = Numbers{state.sampling_seconds, state.total_seconds, state.bead_updates};
+  record[prefix + "counters"] = Words{static_cast<std::int64_t>(state.seed),
+                                      state.point,
+                                      state.walkers,
+                                      state.doubles ? 1 : 0,
+                                      state.most_slices,
+                                      state.setbacks,
+                                      static_cast<std::int64_t>(state.stages.size())};
+  record[prefix + "effort"] =
+      Numbers{state.sampling_seconds, state.total_seconds, state.bead_updates};
   record[prefix + "stopped_by"] = state.stopped_by;
   record[prefix + "fault"] = state.fault;
   record[prefix + "devices"] = join(state.devices, "\n");
-  for (std::size_t n = 0; n < state.stages.size(); ++n) pack_stage(state.stages[n], fmt::format("{}stage-{}/", prefix, n), expendable(n), record);
+  for (std::size_t n = 0; n < state.stages.size(); ++n)
+    pack_stage(state.stages[n], fmt::format("{}stage-{}/", prefix, n), expendable(n), record);
 }
 
 std::vector<State> unpack(result::Record& record) {
   std::vector<State> states;
-  for (std::string prefix = "run-0/"; states.empty() || record.contains(prefix + "counters"); prefix = fmt::format("run-{}/", states.size())) {
+  for (std::string prefix = "run-0/"; states.empty() || record.contains(prefix + "counters");
+       prefix = fmt::format("run-{}/", states.size())) {
     State& state = states.emplace_back();
     const auto& counters = entry<Words>(record, prefix + "counters", 7);
     state.seed = static_cast<std::uint64_t>(counters[0]);
@@ -99,12 +114,14 @@ std::vector<State> unpack(result::Record& record) {
     state.most_slices = static_cast<int>(counters[4]);
     state.setbacks = static_cast<int>(counters[5]);
     const auto& effort = entry<Numbers>(record, prefix + "effort", 3);
-    std::tie(state.sampling_seconds, state.total_seconds, state.bead_updates) = std::tuple(effort[0], effort[1], effort[2]);
+    std::tie(state.sampling_seconds, state.total_seconds, state.bead_updates) =
+        std::tuple(effort[0], effort[1], effort[2]);
     state.stopped_by = entry<std::string>(record, prefix + "stopped_by");
     state.fault = entry<std::string>(record, prefix + "fault");
     std::istringstream devices(entry<std::string>(record, prefix + "devices"));
     for (std::string name; std::getline(devices, name);) state.devices.push_back(name);
-    for (std::int64_t n = 0; n < counters[6]; ++n) state.stages.push_back(unpack_stage(record, fmt::format("{}stage-{}/", prefix, n)));
+    for (std::int64_t n = 0; n < counters[6]; ++n)
+      state.stages.push_back(unpack_stage(record, fmt::format("{}stage-{}/", prefix, n)));
   }
   return states;
 }
@@ -113,9 +130,11 @@ void require_fit(const engine::Model& model, const State& state) {
   for (const Stage& stage : state.stages) {
     const stats::Table table = stage.sums.groups.table();
     const std::size_t curves = stage.sums.curves.size();
-    if (stage.slices < 1 || table.tallies != model.tallies.count || table.groups != engine::bin_groups(state.walkers) ||
+    if (stage.slices < 1 || table.tallies != model.tallies.count ||
+        table.groups != engine::bin_groups(state.walkers) ||
         stage.adapted.size() != static_cast<std::size_t>(table.tallies) ||
-        (curves != 0 && curves != static_cast<std::size_t>(engine::curve_cells) * analysis::curve_numbers(model))) {
+        (curves != 0 && curves != static_cast<std::size_t>(engine::curve_cells) *
+                                      analysis::curve_numbers(model))) {
       damaged("its bins do not fit its config");
     }
   }

@@ -18,9 +18,9 @@ inline constexpr std::int64_t endless = std::numeric_limits<std::int64_t>::max()
 /// One ensemble at one number of slices.
 struct Stage {
   int slices = 0;
-  bool sampling = false;   ///< If not, it is warming up.
-  std::int64_t before = 0; ///< Sweeps before the current phase.
-  std::int64_t target = 0; ///< The tick at which the next decision is due.
+  bool sampling = false;    ///< If not, it is warming up.
+  std::int64_t before = 0;  ///< Sweeps before the current phase.
+  std::int64_t target = 0;  ///< The tick at which the next decision is due.
   engine::Steps steps;
   std::vector<double> adapted;  ///< Each tally's total when a step was last adapted to it.
   analysis::Sums sums;          ///< Of the current phase, up to the end of a block of sweeps.
@@ -39,10 +39,10 @@ struct State {
   int point = 0;  ///< In its scan. With the seed it names the random stream.
   int walkers = 0;
   bool doubles = false;
-  int most_slices = 0;  ///< That the search for a time step may go to.
-  int setbacks = 0;     ///< Decisions in a row at which the result could not be trusted.
-  std::string stopped_by;  ///< Empty while it runs.
-  std::string fault;       ///< Why it cannot go on, if it cannot.
+  int most_slices = 0;        ///< That the search for a time step may go to.
+  int setbacks = 0;           ///< Decisions in a row at which the result could not be trusted.
+  std::string stopped_by;     ///< Empty while it runs.
+  std::string fault;          ///< Why it cannot go on, if it cannot.
   std::vector<Stage> stages;  ///< Each with twice the slices of the one before.
 
   double sampling_seconds = 0, total_seconds = 0, bead_updates = 0;
@@ -51,7 +51,8 @@ struct State {
 
 /// Adds the state to a record under `run-<number>/`. The paths of a stage move there if
 /// `expendable` says so, and are copied otherwise.
-void pack(State& state, int number, result::Record& record, const std::function<bool(std::size_t)>& expendable);
+void pack(State& state, int number, result::Record& record,
+          const std::function<bool(std::size_t)>& expendable);
 
 /// The states in a record: one for a run, several after a merge. The paths move out of it.
 /// Throws InputError if it is damaged.

@@ -18,6 +18,7 @@ std::vector<analysis::Level> levels_of(const Runs& runs);
 result::Point summarise(const engine::Model& model, const analysis::Tail& tail, const Runs& runs);
 
 /// The energy so far, at the finest time step; cheap enough for a progress bar.
-std::optional<result::Estimate> running_energy(const engine::Model& model, const analysis::Tail& tail, const State& state);
+std::optional<result::Estimate> running_energy(const engine::Model& model,
+                                               const analysis::Tail& tail, const State& state);
 
 }  // namespace beadwork::sampler

@@ -12,8 +12,10 @@
 namespace beadwork::services {
 namespace {
 
-BenchRow time_workload(const device::Context& context, const engine::Limits& limits, const std::string& name, int walkers) {
-  config::Source source = config::parse(std::string(embedded_file(fmt::format("data/workloads/{}.ini", name))), name);
+BenchRow time_workload(const device::Context& context, const engine::Limits& limits,
+                       const std::string& name, int walkers) {
+  config::Source source =
+      config::parse(std::string(embedded_file(fmt::format("data/workloads/{}.ini", name))), name);
   config::override_setting(source, "run.moves=checkerboard");
   config::override_setting(source, fmt::format("run.walkers={}", walkers));
   engine::Profile profile;
@@ -28,28 +30,37 @@ BenchRow time_workload(const device::Context& context, const engine::Limits& lim
   const double beads = 1.0 * walkers * layout.load.slices * ensemble.model().particles();
   const double launches = rates[1] / beads / static_cast<double>(stride.sweeps_per_launch);
   const double blocks_for_a_bead = ensemble.model().system().dimensions == 1 ? 0.25 : 0.5;
-  const auto bytes_for_a_launch = static_cast<double>(engine::path_bytes(layout, {0, layout.groups()}));
-  return {name, walkers, rates[1], rates[1] * blocks_for_a_bead / limits.philox_blocks_per_second,
-          launches * bytes_for_a_launch / limits.bytes_per_second, launches * limits.launch_seconds};
+  const auto bytes_for_a_launch =
+      static_cast<double>(engine::path_bytes(layout, {0, layout.groups()}));
+  return {name,
+          walkers,
+          rates[1],
+          rates[1] * blocks_for_a_bead / limits.philox_blocks_per_second,
+          launches * bytes_for_a_launch / limits.bytes_per_second,
+          launches * limits.launch_seconds};
 }
 
 }  // namespace
 
-Bench bench(const std::string& device, const std::function<void(const std::string&, double)>& on_progress) {
+Bench bench(const std::string& device,
+            const std::function<void(const std::string&, double)>& on_progress) {
   const DeviceChoice choice(device);
   const device::Context context(choice.info());
   const int units = choice.info().compute_units;
-  std::vector<std::pair<std::string, int>> workloads = {{"short", 1024}, {"oscillator", 1024}, {"trio", 1024}};
+  std::vector<std::pair<std::string, int>> workloads = {
+      {"short", 1024}, {"oscillator", 1024}, {"trio", 1024}};
   if (choice.info().gpu) {
     workloads.insert(workloads.begin() + 2, {"oscillator", 65536});
     workloads.insert(workloads.end(), {{"crowd", 1024}, {"long-crowd", units >= 64 ? 1024 : 64}});
   } else {
-    workloads.insert(workloads.end(), {{"crowd", std::max(256, 16 * units)}, {"long-crowd", std::min(256, 16 * units)}});
+    workloads.insert(workloads.end(), {{"crowd", std::max(256, 16 * units)},
+                                       {"long-crowd", std::min(256, 16 * units)}});
   }
   on_progress("limits", 0);
   Bench found{choice.info().name, engine::measure_limits(context), {}};
   for (const auto& [name, walkers] : workloads) {
-    on_progress(name, (1.0 + static_cast<double>(found.rows.size())) / (1.0 + static_cast<double>(workloads.size())));
+    on_progress(name, (1.0 + static_cast<double>(found.rows.size())) /
+                          (1.0 + static_cast<double>(workloads.size())));
     found.rows.push_back(time_workload(context, found.limits, name, walkers));
   }
   return found;

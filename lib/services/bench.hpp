@@ -25,6 +25,7 @@ struct Bench {
 };
 
 /// Single-bead moves, with measuring, in single precision.
-Bench bench(const std::string& device, const std::function<void(const std::string& phase, double fraction)>& on_progress);
+Bench bench(const std::string& device,
+            const std::function<void(const std::string& phase, double fraction)>& on_progress);
 
 }  // namespace beadwork::services

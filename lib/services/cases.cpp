@@ -16,8 +16,12 @@ using nlohmann::json;
 
 Answers answers_in(const json& values, int particles) {
   Answers answers;
-  for (const auto& [key, name] : {std::pair("energy", "energy"), {"kinetic", "kinetic_energy"}, {"potential", "potential_energy"},
-                                  {"heat_capacity", "heat_capacity"}, {"average_sign", "sign"}, {"superfluid_fraction", "superfluid_fraction"}}) {
+  for (const auto& [key, name] : {std::pair("energy", "energy"),
+                                  {"kinetic", "kinetic_energy"},
+                                  {"potential", "potential_energy"},
+                                  {"heat_capacity", "heat_capacity"},
+                                  {"average_sign", "sign"},
+                                  {"superfluid_fraction", "superfluid_fraction"}}) {
     if (values.contains(key)) answers.numbers[name] = values[key];
   }
   if (values.contains("r2")) answers.numbers["r2"] = values["r2"].get<double>() / particles;
@@ -31,13 +35,20 @@ Case case_in(const json& entry) {
   for (const double mass : entry["masses"]) masses.push_back(fmt::format("{}", mass));
   const auto text = [&](const char* key) { return entry[key].get<std::string>(); };
   const int particles = entry["particles"];
-  std::string ini = fmt::format("[system]\nparticles = {}\ndimensions = {}\nmass = {}\nstatistics = {}\nbeta = {}\nexternal = {}\npair = {}\n",
-                                particles, entry["dimensions"].get<int>(), join(masses), text("statistics"),
-                                entry["beta"].get<double>(), text("external"), text("pair"));
+  std::string ini = fmt::format(
+      "[system]\nparticles = {}\ndimensions = {}\nmass = {}\nstatistics = {}\nbeta = {}\nexternal "
+      "= {}\npair = {}\n",
+      particles, entry["dimensions"].get<int>(), join(masses), text("statistics"),
+      entry["beta"].get<double>(), text("external"), text("pair"));
   if (entry.contains("walls")) ini += fmt::format("walls = {}\n", text("walls"));
-  ini += entry.contains("box_length") ? fmt::format("box = {}\n", entry["box_length"].get<double>()) : "[observables]\nr2 = r^2\n";
-  return {text("name"), entry["slices"], text("statistics") != "distinguishable", config::parse(ini, text("name")),
-          answers_in(entry["expected"].value("finite_p", json::object()), particles), answers_in(entry["expected"]["continuum"], particles),
+  ini += entry.contains("box_length") ? fmt::format("box = {}\n", entry["box_length"].get<double>())
+                                      : "[observables]\nr2 = r^2\n";
+  return {text("name"),
+          entry["slices"],
+          text("statistics") != "distinguishable",
+          config::parse(ini, text("name")),
+          answers_in(entry["expected"].value("finite_p", json::object()), particles),
+          answers_in(entry["expected"]["continuum"], particles),
           entry.value("correlation_slices", std::vector<int>())};
 }
 
@@ -50,7 +61,8 @@ config::Config Case::with(const std::vector<std::string>& settings) const {
 }
 
 config::Config Case::at_its_slices(std::vector<std::string> settings) const {
-  settings.insert(settings.begin(), {"path.action=primitive", fmt::format("path.slices={}", slices)});
+  settings.insert(settings.begin(),
+                  {"path.action=primitive", fmt::format("path.slices={}", slices)});
   return with(settings);
 }
 
@@ -65,7 +77,8 @@ const std::vector<Case>& exact_cases() {
 }
 
 const Case& exact_case(const std::string& name) {
-  return exact_cases().at(std::ranges::find(exact_cases(), name, &Case::name) - exact_cases().begin());
+  return exact_cases().at(std::ranges::find(exact_cases(), name, &Case::name) -
+                          exact_cases().begin());
 }
 
 }  // namespace beadwork::services

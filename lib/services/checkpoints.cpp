@@ -7,7 +7,8 @@
 
 namespace beadwork::services {
 
-Checkpoints::Checkpoints(std::optional<std::filesystem::path> file, std::optional<double> interval, double bytes, engine::Profile& profile)
+Checkpoints::Checkpoints(std::optional<std::filesystem::path> file, std::optional<double> interval,
+                         double bytes, engine::Profile& profile)
     : file_(std::move(file)), interval_(interval), profile_(profile), cost_(0.02 + bytes / 3e8) {}
 
 void Checkpoints::wait() {
@@ -17,11 +18,13 @@ void Checkpoints::wait() {
 }
 
 bool Checkpoints::due() {
-  if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+  if (saving_.valid() && saving_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return false;
   wait();
   // A long run loses little by longer intervals, and spares a shared file system.
   const double now = profile_.seconds();
-  return file_ && now - last_ >= interval_.value_or(std::max(80 * cost_, std::clamp(now / 10, 2.0, 300.0)));
+  return file_ &&
+         now - last_ >= interval_.value_or(std::max(80 * cost_, std::clamp(now / 10, 2.0, 300.0)));
 }
 
 void Checkpoints::save_in_background(result::Study study, double paused) {

@@ -13,7 +13,8 @@ class Checkpoints {
  public:
   /// Without a file nothing is saved. `bytes` is about the size of the paths. `interval` is the
   /// user's; otherwise saves are as frequent as they can be at about 1% of the time.
-  Checkpoints(std::optional<std::filesystem::path> file, std::optional<double> interval, double bytes, engine::Profile& profile);
+  Checkpoints(std::optional<std::filesystem::path> file, std::optional<double> interval,
+              double bytes, engine::Profile& profile);
 
   /// Throws SystemError if the last save has failed.
   [[nodiscard]] bool due();

@@ -5,7 +5,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-
 namespace beadwork::services {
 
 DeviceChoice::DeviceChoice(const std::vector<device::Info>& devices) : info_(devices.at(0)) {

@@ -11,7 +11,8 @@ namespace beadwork::services {
 /// hold, and holds it while it lives.
 class DeviceChoice {
  public:
-  explicit DeviceChoice(const std::string& request) : DeviceChoice(device::matching(device::list(), request)) {}
+  explicit DeviceChoice(const std::string& request)
+      : DeviceChoice(device::matching(device::list(), request)) {}
   explicit DeviceChoice(const std::vector<device::Info>& devices);
   DeviceChoice(const DeviceChoice&) = delete;
   DeviceChoice& operator=(const DeviceChoice&) = delete;

@@ -36,13 +36,16 @@ std::string to_bytes(const result::Record& record) {
 }
 
 result::Record from_bytes(std::string_view bytes) {
-  const std::array<result::Array, 4> kinds = {std::vector<double>(), std::vector<float>(), std::vector<std::int64_t>(), std::string()};
+  const std::array<result::Array, 4> kinds = {std::vector<double>(), std::vector<float>(),
+                                              std::vector<std::int64_t>(), std::string()};
   result::Record record;
   while (!bytes.empty()) {
     const auto name = extract<std::string>(bytes);
     result::Array& array = record[name] = kinds.at(static_cast<unsigned char>(bytes[0]));
     bytes.remove_prefix(1);
-    std::visit([&](auto& items) { items = extract<std::remove_reference_t<decltype(items)>>(bytes); }, array);
+    std::visit(
+        [&](auto& items) { items = extract<std::remove_reference_t<decltype(items)>>(bytes); },
+        array);
   }
   return record;
 }
@@ -50,7 +53,10 @@ result::Record from_bytes(std::string_view bytes) {
 }  // namespace
 
 Dispatch::Dispatch(ranks::World world, std::vector<Member>& members)
-    : world_(world), members_(members), waiting_(members.size()), working_(world.leads() ? world.size() - 1 : 0) {
+    : world_(world),
+      members_(members),
+      waiting_(members.size()),
+      working_(world.leads() ? world.size() - 1 : 0) {
   std::iota(waiting_.begin(), waiting_.end(), 0);
 }
 
@@ -59,8 +65,11 @@ std::vector<std::int64_t> Dispatch::next_bunch() {
   // Points that stop by the clock must all start at once.
   const bool timed = members_[0].simulation->model().config.run.seconds.has_value();
   const std::size_t ranks = world_.size();
-  const std::size_t wanted = timed || ranks == 1 ? (members_.size() + ranks - 1) / ranks : std::max<std::size_t>(1, waiting_.size() / (2 * ranks));
-  const auto end = waiting_.begin() + static_cast<std::ptrdiff_t>(std::min(wanted, waiting_.size()));
+  const std::size_t wanted = timed || ranks == 1
+                                 ? (members_.size() + ranks - 1) / ranks
+                                 : std::max<std::size_t>(1, waiting_.size() / (2 * ranks));
+  const auto end =
+      waiting_.begin() + static_cast<std::ptrdiff_t>(std::min(wanted, waiting_.size()));
   std::vector<std::int64_t> bunch(waiting_.begin(), end);
   waiting_.erase(waiting_.begin(), end);
   return bunch;

@@ -17,13 +17,16 @@ Driver::~Driver() {
 }
 
 double Driver::seconds_left(const Member& member) const {
-  double left = member.simulation->model().config.run.seconds.value_or(INFINITY) - situation_.seconds - reserve_;
+  double left = member.simulation->model().config.run.seconds.value_or(INFINITY) -
+                situation_.seconds - reserve_;
   for (const Flight& flight : flights_) left -= flight.expected_seconds;
   return left;
 }
 
 bool Driver::is_flying(const Member* member) const {
-  return std::ranges::any_of(flights_, [&](const Flight& flight) { return std::ranges::count(flight.members, member) > 0; });
+  return std::ranges::any_of(flights_, [&](const Flight& flight) {
+    return std::ranges::count(flight.members, member) > 0;
+  });
 }
 
 bool Driver::issue() {
@@ -32,9 +35,12 @@ bool Driver::issue() {
   for (const Member* member : running_) {
     const auto& stages = member->simulation->state().stages;
     for (std::size_t stage = 0; stage < stages.size() && seconds_left(*member) > 0; ++stage) {
-      if (member->simulation->wanted(stage) == 0 || !residents_.has_room(*member, stages[stage].slices)) continue;
+      if (member->simulation->wanted(stage) == 0 ||
+          !residents_.has_room(*member, stages[stage].slices))
+        continue;
       const Lane* lane = residents_.find(member->family, stages[stage].slices);
-      const std::tuple candidate(lane == nullptr ? 0 : lane->seconds, member->family, stages[stage].slices);
+      const std::tuple candidate(lane == nullptr ? 0 : lane->seconds, member->family,
+                                 stages[stage].slices);
       next = std::min(next.value_or(candidate), candidate);
     }
   }
@@ -49,8 +55,11 @@ void Driver::issue_for(int family, int slices) {
   std::int64_t tick = sampler::endless;
   for (Member* member : running_) {
     const auto& own = member->simulation->state().stages;
-    const auto stage = static_cast<std::size_t>(std::ranges::find(own, slices, &sampler::Stage::slices) - own.begin());
-    if (member->family != family || stage == own.size() || member->simulation->wanted(stage) == 0 || seconds_left(*member) <= 0) continue;
+    const auto stage = static_cast<std::size_t>(
+        std::ranges::find(own, slices, &sampler::Stage::slices) - own.begin());
+    if (member->family != family || stage == own.size() || member->simulation->wanted(stage) == 0 ||
+        seconds_left(*member) <= 0)
+      continue;
     flight.lane = &residents_.admit(*member, stage);
     flight.members.push_back(member);
     stages.push_back(stage);
@@ -62,19 +71,24 @@ void Driver::issue_for(int family, int slices) {
   const int ensembles = static_cast<int>(stages.size());
   std::optional<double> sweep_seconds = lane.sweep_seconds;
   if (sweep_seconds) *sweep_seconds *= std::max(1.0, 1.0 * ensembles / lane.timed_ensembles);
-  const tuner::Stride stride = tuner::choose_stride(flight.members[0]->simulation->model(), layout, ensembles, sweep_seconds, seconds, tick);
+  const tuner::Stride stride = tuner::choose_stride(flight.members[0]->simulation->model(), layout,
+                                                    ensembles, sweep_seconds, seconds, tick);
   std::vector<engine::Order> orders;
   std::int64_t longest = 0;
   for (std::size_t n = 0; n < stages.size(); ++n) {
     Member& member = *flight.members[n];
-    orders.push_back(member.simulation->order(stages[n], member.place, stride.sweeps(), stride.sweeps_per_launch, layout.block_sweeps));
+    orders.push_back(member.simulation->order(stages[n], member.place, stride.sweeps(),
+                                              stride.sweeps_per_launch, layout.block_sweeps));
     longest = std::max(longest, orders.back().sweeps);
   }
   flight.expected_seconds = sweep_seconds.value_or(0) * static_cast<double>(longest);
-  const engine::LaunchPlan plan = lane.tuner.plan(stride, lane.batch.share().count * ensembles,
-                                                  sweep_seconds.value_or(0) * static_cast<double>(std::min(longest, stride.sweeps_per_launch)));
+  const engine::LaunchPlan plan = lane.tuner.plan(
+      stride, lane.batch.share().count * ensembles,
+      sweep_seconds.value_or(0) * static_cast<double>(std::min(longest, stride.sweeps_per_launch)));
   const engine::LaunchPlan best = lane.tuner.best();
-  launch_settings_ = {best.chunk_groups == 0 ? layout.load.walkers : std::min(layout.load.walkers * ensembles, best.chunk_groups * layout.group_walkers()),
+  launch_settings_ = {best.chunk_groups == 0 ? layout.load.walkers
+                                             : std::min(layout.load.walkers * ensembles,
+                                                        best.chunk_groups * layout.group_walkers()),
                       stride.launches, best.queues};
   flight.issued = profile_.seconds();
   flight.flush = lane.batch.enqueue(std::move(orders), plan);
@@ -83,18 +97,21 @@ void Driver::issue_for(int family, int slices) {
 
 void Driver::agree(double flush_seconds, Flight* flight) {
   const Situation own = supervisor_.look();
-  std::array shared{own.seconds, own.signalled ? 1.0 : 0.0, own.checkpoint_due ? 1.0 : 0.0, supervisor_.reserve(), flush_seconds};
+  std::array shared{own.seconds, own.signalled ? 1.0 : 0.0, own.checkpoint_due ? 1.0 : 0.0,
+                    supervisor_.reserve(), flush_seconds};
   world_.maximum(shared);
   situation_ = {shared[0], shared[1] > 0, shared[2] > 0};
   reserve_ = shared[3];
   if (flight == nullptr) return;
   const auto& orders = flight->flush.orders;
-  const auto longest = static_cast<double>(std::ranges::max(orders, {}, &engine::Order::sweeps).sweeps);
+  const auto longest =
+      static_cast<double>(std::ranges::max(orders, {}, &engine::Order::sweeps).sweeps);
   Lane& lane = *flight->lane;
   lane.seconds += shared[4];
   // A flush that a decision cut short overstates the cost of a sweep.
   const double each = std::max(shared[4], 1e-5) / longest;
-  if (lane.sweep_seconds && shared[4] < 0.1 * tuner::flush_seconds && each > *lane.sweep_seconds) return;
+  if (lane.sweep_seconds && shared[4] < 0.1 * tuner::flush_seconds && each > *lane.sweep_seconds)
+    return;
   lane.sweep_seconds = each;
   lane.timed_ensembles = static_cast<int>(orders.size());
 }
@@ -129,7 +146,8 @@ void Driver::retire() {
     sampler::State& state = member->simulation->state();
     if (is_flying(member)) return false;
     if (state.stopped_by.empty() && situation_.signalled) state.stopped_by = "signal";
-    if (state.stopped_by.empty() && flights_.empty() && seconds_left(*member) <= 0) state.stopped_by = "time";
+    if (state.stopped_by.empty() && flights_.empty() && seconds_left(*member) <= 0)
+      state.stopped_by = "time";
     if (member->simulation->finished()) residents_.fetch_paths(*member);
     residents_.evict(*member, member->simulation->finished());
     return member->simulation->finished();
@@ -146,7 +164,8 @@ void Driver::run(const std::vector<Member*>& members) {
       supervisor_.checkpoint();
       situation_.checkpoint_due = false;
     }
-    while (flights_.size() < flushes_under_way && !situation_.signalled && !situation_.checkpoint_due && issue()) {
+    while (flights_.size() < flushes_under_way && !situation_.signalled &&
+           !situation_.checkpoint_due && issue()) {
     }
     flights_.empty() ? agree(0, nullptr) : land();
   }

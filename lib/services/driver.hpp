@@ -27,7 +27,10 @@ struct Supervisor {
 class Driver {
  public:
   Driver(Residents& residents, ranks::World world, engine::Profile& profile, Supervisor supervisor)
-      : residents_(residents), world_(world), profile_(profile), supervisor_(std::move(supervisor)) {}
+      : residents_(residents),
+        world_(world),
+        profile_(profile),
+        supervisor_(std::move(supervisor)) {}
   Driver(const Driver&) = delete;
   Driver& operator=(const Driver&) = delete;
   ~Driver();

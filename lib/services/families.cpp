@@ -17,13 +17,15 @@ std::string shape_of(const Task& task, const engine::Formulas& formulas, std::ui
   const config::Config& config = task.model.config;
   const config::Launch& launch = config.launch;
   const auto tables = std::as_bytes(std::span(formulas.tables));
-  return fmt::format("{} {} {} {} {} {} {} {} {} {} {} {}", engine::model_definitions(task.model, formulas), formulas.source,
-                     std::hash<std::string_view>{}({reinterpret_cast<const char*>(tables.data()), tables.size()}),
-                     task.model.doubles, config.path.slices.value_or(0),
-                     task.state ? task.state->walkers : config.run.walkers.value_or(0),
-                     task.state ? task.state->seed : config.run.seed.value_or(seed), launch.chunk.value_or(0),
-                     launch.launches_per_flush.value_or(0), launch.queues.value_or(0), launch.work_group.value_or(0),
-                     launch.vector_width.value_or(0));
+  return fmt::format(
+      "{} {} {} {} {} {} {} {} {} {} {} {}", engine::model_definitions(task.model, formulas),
+      formulas.source,
+      std::hash<std::string_view>{}({reinterpret_cast<const char*>(tables.data()), tables.size()}),
+      task.model.doubles, config.path.slices.value_or(0),
+      task.state ? task.state->walkers : config.run.walkers.value_or(0),
+      task.state ? task.state->seed : config.run.seed.value_or(seed), launch.chunk.value_or(0),
+      launch.launches_per_flush.value_or(0), launch.queues.value_or(0),
+      launch.work_group.value_or(0), launch.vector_width.value_or(0));
 }
 
 /// What the paths of an ensemble take on the device, with room for forces and the coarser stage.
@@ -31,14 +33,17 @@ double device_bytes(const engine::Model& model, int slices, int walkers) {
   return 5.0 * static_cast<double>(model.walker_numbers(slices)) * model.number_bytes() * walkers;
 }
 
-sampler::State new_state(const engine::Model& model, const device::Info& device, int walkers, int places, std::uint64_t seed) {
+sampler::State new_state(const engine::Model& model, const device::Info& device, int walkers,
+                         int places, std::uint64_t seed) {
   sampler::State state;
   state.seed = model.config.run.seed.value_or(seed);
   state.walkers = walkers;
   state.doubles = model.doubles;
   state.most_slices = sampler::likely_slices(model);
-  while (2 * state.most_slices <= std::min(config::limits::slices, 512 * sampler::first_slices(model)) &&
-         device_bytes(model, 2 * state.most_slices, walkers) * places < static_cast<double>(device.memory_bytes)) {
+  while (2 * state.most_slices <=
+             std::min(config::limits::slices, 512 * sampler::first_slices(model)) &&
+         device_bytes(model, 2 * state.most_slices, walkers) * places <
+             static_cast<double>(device.memory_bytes)) {
     state.most_slices *= 2;
   }
   return state;
@@ -46,28 +51,38 @@ sampler::State new_state(const engine::Model& model, const device::Info& device,
 
 }  // namespace
 
-std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device, int ranks, std::uint64_t seed) {
+std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device, int ranks,
+                                  std::uint64_t seed) {
   std::map<std::string, std::vector<std::size_t>> shapes;
-  for (std::size_t n = 0; n < tasks.size(); ++n) shapes[shape_of(tasks[n], engine::write_formulas(tasks[n].model), seed)].push_back(n);
+  for (std::size_t n = 0; n < tasks.size(); ++n)
+    shapes[shape_of(tasks[n], engine::write_formulas(tasks[n].model), seed)].push_back(n);
   std::vector<Member> members(tasks.size());
   int families = 0;
   for (const auto& [shape, numbers] : shapes) {
     const Task& first = tasks[numbers[0]];
     const int count = static_cast<int>(numbers.size());
     int slices = 0;
-    for (const std::size_t n : numbers) slices = std::max(slices, sampler::likely_slices(tasks[n].model));
-    const int walkers = first.state ? first.state->walkers
-                                    : first.model.config.run.walkers.value_or(engine::choose_walkers(
-                                          first.model, engine::write_formulas(first.model), device, slices, count, ranks));
-    const double fitting = static_cast<double>(device.memory_bytes) / 4 / device_bytes(first.model, slices, walkers);
+    for (const std::size_t n : numbers)
+      slices = std::max(slices, sampler::likely_slices(tasks[n].model));
+    const int walkers =
+        first.state
+            ? first.state->walkers
+            : first.model.config.run.walkers.value_or(engine::choose_walkers(
+                  first.model, engine::write_formulas(first.model), device, slices, count, ranks));
+    const double fitting =
+        static_cast<double>(device.memory_bytes) / 4 / device_bytes(first.model, slices, walkers);
     const int most = static_cast<int>(std::clamp(fitting, 1.0, 256.0));
     for (int n = 0; n < count; ++n) {
       Task& task = tasks[numbers[n]];
       const int places = std::min(most, count - n / most * most);
-      sampler::State state = task.state ? std::move(*task.state) : new_state(task.model, device, walkers, places, seed);
+      sampler::State state = task.state ? std::move(*task.state)
+                                        : new_state(task.model, device, walkers, places, seed);
       state.point = static_cast<int>(numbers[n]);
-      if (state.devices.empty() || state.devices.back() != device.name) state.devices.push_back(device.name);
-      members[numbers[n]] = {std::make_unique<sampler::Simulation>(std::move(task.model), std::move(state)), families + n / most, n % most, places};
+      if (state.devices.empty() || state.devices.back() != device.name)
+        state.devices.push_back(device.name);
+      members[numbers[n]] = {
+          std::make_unique<sampler::Simulation>(std::move(task.model), std::move(state)),
+          families + n / most, n % most, places};
     }
     families += (count + most - 1) / most;
   }

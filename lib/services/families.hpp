@@ -23,6 +23,7 @@ struct Member {
 
 /// One member for each task, in order. A task without a seed of its own takes `seed`.
 /// `ranks` processes divide the walkers of each.
-std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device, int ranks, std::uint64_t seed);
+std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device, int ranks,
+                                  std::uint64_t seed);
 
 }  // namespace beadwork::services

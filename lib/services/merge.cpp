@@ -31,14 +31,18 @@ class Pool {
     auto key = config::differing_physics(model_->config, config);
     if (config.run.moves != model_->config.run.moves) key = "run.moves";
     if (key) {
-      throw InputError(fmt::format("{}: {} differs from that in {}; only runs of the same physics can be merged", file.string(), *key, first_file_.string()));
+      throw InputError(
+          fmt::format("{}: {} differs from that in {}; only runs of the same physics can be merged",
+                      file.string(), *key, first_file_.string()));
     }
     for (sampler::State& state : states) {
       sampler::require_fit(*model_, state);
       const auto [earlier, is_new] = streams_.emplace(std::pair(state.seed, state.point), file);
       if (!is_new) {
-        throw InputError(fmt::format("{}: it holds the run with seed {}, and so does {}, so they are not independent; "
-                                     "leave one out, or repeat the run with another seed", file.string(), state.seed, earlier->second.string()));
+        throw InputError(fmt::format(
+            "{}: it holds the run with seed {}, and so does {}, so they are not independent; "
+            "leave one out, or repeat the run with another seed",
+            file.string(), state.seed, earlier->second.string()));
       }
       model_->doubles = model_->doubles && state.doubles;
       for (sampler::Stage& stage : state.stages) stage.paths = std::string();
@@ -51,10 +55,12 @@ class Pool {
     if (!model_) return refused_;
     sampler::Runs runs;
     for (const sampler::State& state : states_) runs.push_back(&state);
-    result::Point point = sampler::summarise(*model_, analysis::tail_correction(model_->system()), runs);
+    result::Point point =
+        sampler::summarise(*model_, analysis::tail_correction(model_->system()), runs);
     point.values = values_;
     point.snapshots = snapshots_;
-    for (int number = 0; sampler::State& state : states_) sampler::pack(state, number++, point.state, [](std::size_t) { return true; });
+    for (int number = 0; sampler::State & state : states_)
+      sampler::pack(state, number++, point.state, [](std::size_t) { return true; });
     return point;
   }
 
@@ -80,8 +86,10 @@ result::Study merge(const std::vector<std::filesystem::path>& files) {
       pools.resize(study.points.size());
     }
     if (study.scan != merged.scan || study.points.size() != pools.size()) {
-      throw InputError(fmt::format("{}: its points are not those of {}; merge runs with runs, and scans with scans of the same values",
-                                   file.string(), files[0].string()));
+      throw InputError(
+          fmt::format("{}: its points are not those of {}; merge runs with runs, and scans with "
+                      "scans of the same values",
+                      file.string(), files[0].string()));
     }
     for (std::size_t n = 0; n < pools.size(); ++n) pools[n].add(study.points[n], file);
   }

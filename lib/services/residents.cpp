@@ -21,13 +21,17 @@ void gather(const ranks::World& world, std::size_t total, std::vector<Number>* p
 
 }  // namespace
 
-Lane::Lane(const device::Context& context, const Member& member, const engine::Layout& layout, engine::Share share, engine::Profile& profile)
-    : batch(context, member.simulation->model(), member.simulation->formulas(), layout, share, member.simulation->state().seed, profile),
-      tuner(context.info(), member.simulation->model().config.launch, batch, tuner::cache_folder()) {}
+Lane::Lane(const device::Context& context, const Member& member, const engine::Layout& layout,
+           engine::Share share, engine::Profile& profile)
+    : batch(context, member.simulation->model(), member.simulation->formulas(), layout, share,
+            member.simulation->state().seed, profile),
+      tuner(context.info(), member.simulation->model().config.launch, batch,
+            tuner::cache_folder()) {}
 
 engine::Layout Residents::layout(const Member& member, int slices) const {
   const sampler::Simulation& simulation = *member.simulation;
-  return engine::choose_layout(simulation.model(), simulation.formulas(), device(), {slices, simulation.state().walkers, member.places});
+  return engine::choose_layout(simulation.model(), simulation.formulas(), device(),
+                               {slices, simulation.state().walkers, member.places});
 }
 
 Lane* Residents::find(int family, int slices) {
@@ -41,7 +45,9 @@ bool Residents::holds(const Member& member, std::size_t stage) {
 }
 
 bool Residents::has_room(const Member& member, int slices) {
-  const auto bytes_of = [&](const engine::Layout& each) { return engine::path_bytes(each, {0, each.groups() / world_.size() + 1}); };
+  const auto bytes_of = [&](const engine::Layout& each) {
+    return engine::path_bytes(each, {0, each.groups() / world_.size() + 1});
+  };
   std::int64_t bytes = 0;
   for (const auto& [key, lane] : lanes_) {
     if (key.first == member.family) return true;
@@ -56,7 +62,8 @@ Lane& Residents::admit(Member& member, std::size_t stage) {
   if (lane == nullptr) {
     const engine::Layout chosen = layout(member, own.slices);
     world_.together([&] {
-      lanes_[{member.family, own.slices}] = std::make_unique<Lane>(context_, member, chosen, share_of(world_, chosen), profile_);
+      lanes_[{member.family, own.slices}] =
+          std::make_unique<Lane>(context_, member, chosen, share_of(world_, chosen), profile_);
     });
     lane = find(member.family, own.slices);
   }
@@ -98,12 +105,15 @@ void Residents::evict(Member& member, bool all) {
 }
 
 sampler::Workbench Residents::workbench(Member& member) {
-  const auto layout_of = [this, &member](std::size_t stage) { return layout(member, member.simulation->state().stages[stage].slices); };
+  const auto layout_of = [this, &member](std::size_t stage) {
+    return layout(member, member.simulation->state().stages[stage].slices);
+  };
   const auto extents_of = [this, &member](std::size_t stage) {
     engine::Batch& batch = admit(member, stage).batch;
     batch.drain();
-    sampler::Extents extents = sampler::extents_of(member.simulation->model(), batch.layout().load.slices,
-                                                   batch.read_paths(member.simulation->ensemble(stage, member.place)));
+    sampler::Extents extents =
+        sampler::extents_of(member.simulation->model(), batch.layout().load.slices,
+                            batch.read_paths(member.simulation->ensemble(stage, member.place)));
     world_.maximum(extents);
     return extents;
   };

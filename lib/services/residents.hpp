@@ -14,11 +14,12 @@ namespace beadwork::services {
 
 /// The stages of one family that have one number of slices.
 struct Lane {
-  Lane(const device::Context& context, const Member& member, const engine::Layout& layout, engine::Share share, engine::Profile& profile);
+  Lane(const device::Context& context, const Member& member, const engine::Layout& layout,
+       engine::Share share, engine::Profile& profile);
 
   engine::Batch batch;
   tuner::Tuner tuner;
-  std::set<int> places;  ///< Those that hold paths.
+  std::set<int> places;                 ///< Those that hold paths.
   std::optional<double> sweep_seconds;  ///< For one sweep of `timed_ensembles` ensembles.
   int timed_ensembles = 1;
   double seconds = 0;  ///< Spent on it so far.

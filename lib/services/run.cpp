@@ -27,8 +27,12 @@ std::uint64_t random_seed(const ranks::World& world) {
 device::Info common_device(const ranks::World& world, device::Info own) {
   std::array<double, 6> facts{};
   if (world.leads()) {
-    facts = {own.gpu ? 1.0 : 0.0, 1.0 * own.compute_units, 1.0 * own.float_lanes, 1.0 * own.largest_group,
-             static_cast<double>(own.local_bytes), static_cast<double>(own.memory_bytes)};
+    facts = {own.gpu ? 1.0 : 0.0,
+             1.0 * own.compute_units,
+             1.0 * own.float_lanes,
+             1.0 * own.largest_group,
+             static_cast<double>(own.local_bytes),
+             static_cast<double>(own.memory_bytes)};
   }
   world.maximum(facts);
   own.gpu = facts[0] > 0;
@@ -45,7 +49,8 @@ double path_bytes(const std::vector<Member>& members) {
   for (const Member& member : members) {
     const sampler::State& state = member.simulation->state();
     const engine::Model& model = member.simulation->model();
-    bytes += static_cast<double>(model.walker_numbers(state.stages.back().slices)) * model.number_bytes() * state.walkers;
+    bytes += static_cast<double>(model.walker_numbers(state.stages.back().slices)) *
+             model.number_bytes() * state.walkers;
   }
   return bytes;
 }
@@ -53,14 +58,25 @@ double path_bytes(const std::vector<Member>& members) {
 /// One invocation, from the moment that its simulations and its device exist.
 class Execution {
  public:
-  Execution(const Series& series, const RunOptions& options, ranks::World world, const device::Context& context,
-            std::vector<Member> members, Refusals refusals, Profile& profile)
-      : series_(series), options_(options), world_(world), team_(series.scan ? ranks::World() : world),
-        members_(std::move(members)), refusals_(std::move(refusals)), profile_(profile), residents_(context, team_, profile),
+  Execution(const Series& series, const RunOptions& options, ranks::World world,
+            const device::Context& context, std::vector<Member> members, Refusals refusals,
+            Profile& profile)
+      : series_(series),
+        options_(options),
+        world_(world),
+        team_(series.scan ? ranks::World() : world),
+        members_(std::move(members)),
+        refusals_(std::move(refusals)),
+        profile_(profile),
+        residents_(context, team_, profile),
         dispatch_(series.scan ? world : ranks::World(), members_),
-        checkpoints_(options.file, series.configs[0].run.checkpoint_seconds, path_bytes(members_), profile),
-        driver_(residents_, team_, profile, {[this] { return look(); }, [this] { checkpoint(); }, [this] { return checkpoints_.cost(); }}) {
-    for (const Member& member : members_) earlier_seconds_.push_back(member.simulation->state().total_seconds);
+        checkpoints_(options.file, series.configs[0].run.checkpoint_seconds, path_bytes(members_),
+                     profile),
+        driver_(residents_, team_, profile,
+                {[this] { return look(); }, [this] { checkpoint(); },
+                 [this] { return checkpoints_.cost(); }}) {
+    for (const Member& member : members_)
+      earlier_seconds_.push_back(member.simulation->state().total_seconds);
   }
 
   result::Study finish() {
@@ -97,7 +113,8 @@ class Execution {
     const Profile::Activity saving(profile_, "file");
     dispatch_.report(own_);
     if (world_.leads()) {
-      checkpoints_.save_in_background(results(false), own_.empty() ? profile_.seconds() : driver_.landed());
+      checkpoints_.save_in_background(results(false),
+                                      own_.empty() ? profile_.seconds() : driver_.landed());
     } else {
       checkpoints_.skip();
     }
@@ -105,8 +122,12 @@ class Execution {
 
   result::Study results(bool last) {
     stamped_ = profile_.seconds();
-    for (std::size_t n = 0; n < members_.size(); ++n) members_[n].simulation->state().total_seconds = earlier_seconds_[n] + stamped_;
-    result::Study study = study_of(series_, refusals_, members_, [&](const Member& member, std::size_t stage) { return last || residents_.holds(member, stage); });
+    for (std::size_t n = 0; n < members_.size(); ++n)
+      members_[n].simulation->state().total_seconds = earlier_seconds_[n] + stamped_;
+    result::Study study =
+        study_of(series_, refusals_, members_, [&](const Member& member, std::size_t stage) {
+          return last || residents_.holds(member, stage);
+        });
     stamp(study);
     return study;
   }
@@ -116,7 +137,8 @@ class Execution {
     for (result::Point& point : study.points) {
       point.ranks = world_.size();
       point.performance.total_seconds += since;
-      std::tie(point.performance.chunk, point.performance.launches_per_flush, point.performance.queues) = std::tuple_cat(driver_.launch_settings());
+      std::tie(point.performance.chunk, point.performance.launches_per_flush,
+               point.performance.queues) = std::tuple_cat(driver_.launch_settings());
     }
     if (options_.profile) study.points[0].performance.profile = profile_.rows();
   }
@@ -157,8 +179,11 @@ result::Study run(const Series& series, const RunOptions& options) {
     context.emplace(device);
   });
   options.on_device();
-  std::vector<Member> members = form_families(std::move(tasks), device, series.scan ? 1 : world.size(), random_seed(world));
-  return Execution(series, options, world, *context, std::move(members), std::move(refusals), profile).finish();
+  std::vector<Member> members =
+      form_families(std::move(tasks), device, series.scan ? 1 : world.size(), random_seed(world));
+  return Execution(series, options, world, *context, std::move(members), std::move(refusals),
+                   profile)
+      .finish();
 }
 
 result::Point run(const config::Config& config, const RunOptions& options) {

@@ -35,22 +35,30 @@ double number(std::string_view text, const std::string& where) {
   } catch (const InputError&) {  // The message below says more about lists.
   }
   if (std::isfinite(value)) return value;
-  throw InputError(fmt::format("{}: {} is not a number; give a list such as 1,2,4 or a range such as 1:3:0.5", where, in_quotes(text)));
+  throw InputError(
+      fmt::format("{}: {} is not a number; give a list such as 1,2,4 or a range such as 1:3:0.5",
+                  where, in_quotes(text)));
 }
 
-void append_range(const std::vector<std::string>& parts, const std::string& where, std::vector<double>& values) {
+void append_range(const std::vector<std::string>& parts, const std::string& where,
+                  std::vector<double>& values) {
   const std::string_view third = parts.size() > 2 ? trim(parts[2]) : "1";
   const bool by_factor = third.starts_with('x');
-  const double first = number(parts[0], where), last = number(parts[1], where), step = number(third.substr(by_factor ? 1 : 0), where);
+  const double first = number(parts[0], where), last = number(parts[1], where),
+               step = number(third.substr(by_factor ? 1 : 0), where);
   const double steps = by_factor ? std::log(last / first) / std::log(step) : (last - first) / step;
   if (parts.size() > 3 || !(steps >= 0 && steps < most_points)) {
-    throw InputError(fmt::format("{}: the range {} does not get from its start to its end in fewer than {} steps; write START:END:STEP",
-                                 where, in_quotes(join(parts, ":")), most_points));
+    throw InputError(
+        fmt::format("{}: the range {} does not get from its start to its end in fewer than {} "
+                    "steps; write START:END:STEP",
+                    where, in_quotes(join(parts, ":")), most_points));
   }
   for (int n = 0; n <= steps + 1e-9; ++n) {
     // Twelve digits turn 0.30000000000000004 back into what was meant.
     const double value = by_factor ? first * std::pow(step, n) : first + n * step;
-    values.push_back(std::abs(value) < 1e-12 * std::abs(first) && !by_factor ? 0 : to_number(fmt::format("{:.12g}", value)).value_or(value));
+    values.push_back(std::abs(value) < 1e-12 * std::abs(first) && !by_factor
+                         ? 0
+                         : to_number(fmt::format("{:.12g}", value)).value_or(value));
   }
 }
 
@@ -74,14 +82,18 @@ Series scan_series(const config::Source& source, const std::vector<std::string>&
   Series series{true, {}, {{}}};
   for (const std::string& assignment : varied) {
     const std::size_t equals = assignment.find('=');
-    const std::string key(trim(std::string_view(assignment).substr(0, equals))), where = "--vary " + key;
-    if (equals == std::string::npos) throw InputError(where + ": it has no values; write them as in --vary system.beta=1,2,4");
+    const std::string key(trim(std::string_view(assignment).substr(0, equals))),
+        where = "--vary " + key;
+    if (equals == std::string::npos)
+      throw InputError(where + ": it has no values; write them as in --vary system.beta=1,2,4");
     if (std::ranges::count(series.values[0], key, &std::pair<std::string, double>::first) > 0) {
       throw InputError(where + ": it is varied twice; put all its values in one list");
     }
     const std::vector<double> values = parse_values(assignment.substr(equals + 1), where);
     if (series.values.size() * values.size() > most_points) {
-      throw InputError(fmt::format("{}: the scan would have more than {} points; divide it into several", where, most_points));
+      throw InputError(
+          fmt::format("{}: the scan would have more than {} points; divide it into several", where,
+                      most_points));
     }
     for (const auto& point : std::exchange(series.values, {})) {
       for (const double value : values) series.values.emplace_back(point).emplace_back(key, value);
@@ -89,7 +101,8 @@ Series scan_series(const config::Source& source, const std::vector<std::string>&
   }
   for (const auto& point : series.values) {
     config::Source own = source;
-    for (const auto& [key, value] : point) config::override_setting(own, fmt::format("{}={}", key, value));
+    for (const auto& [key, value] : point)
+      config::override_setting(own, fmt::format("{}={}", key, value));
     series.configs.push_back(config::resolve(own));
   }
   return series;

@@ -20,8 +20,11 @@ struct Check {
 inline constexpr double allowed_errors = 4.5;
 
 /// What is wrong with a result, given exact values for some of its observables; empty if nothing.
-std::string compare_with_exact(const result::Point& point, const std::map<std::string, double>& exact);
+std::string compare_with_exact(const result::Point& point,
+                               const std::map<std::string, double>& exact);
 
-std::vector<Check> selftest(const std::string& device, const std::function<void(const std::string& phase, double fraction)>& on_progress);
+std::vector<Check> selftest(
+    const std::string& device,
+    const std::function<void(const std::string& phase, double fraction)>& on_progress);
 
 }  // namespace beadwork::services

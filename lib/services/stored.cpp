@@ -15,25 +15,33 @@ namespace beadwork::services {
 namespace {
 
 /// The first key, of those that decide a run's bits, in which the config departs from the state.
-std::optional<std::string> changed_key(const config::Config& config, const config::Config& stored, const sampler::State& state) {
+std::optional<std::string> changed_key(const config::Config& config, const config::Config& stored,
+                                       const sampler::State& state) {
   if (auto key = config::differing_physics(stored, config)) return key;
   const config::Run& run = config.run;
   if (run.seed.value_or(state.seed) != state.seed) return "run.seed";
   if (run.walkers.value_or(state.walkers) != state.walkers) return "run.walkers";
   if (run.moves != stored.run.moves) return "run.moves";
   if (run.warmup != stored.run.warmup) return "run.warmup";
-  if (run.precision != config::Precision::automatic && (run.precision == config::Precision::double_) != state.doubles) return "run.precision";
+  if (run.precision != config::Precision::automatic &&
+      (run.precision == config::Precision::double_) != state.doubles)
+    return "run.precision";
   return {};
 }
 
-Task resumed_task(const config::Config& config, result::Point& point, const std::filesystem::path& file) {
+Task resumed_task(const config::Config& config, result::Point& point,
+                  const std::filesystem::path& file) {
   std::vector<sampler::State> states = sampler::unpack(point.state);
   if (states.size() > 1) {
-    throw InputError(fmt::format("{}: a merged result cannot be resumed; resume its runs, and merge them again", file.string()));
+    throw InputError(
+        fmt::format("{}: a merged result cannot be resumed; resume its runs, and merge them again",
+                    file.string()));
   }
   if (const auto key = changed_key(config, stored_config(point, file), states[0])) {
-    throw InputError(fmt::format("{}: {} differs from the run in {}, so that run cannot go on; restore it, or start a new file",
-                                 config::origin(config, *key), *key, file.string()));
+    throw InputError(
+        fmt::format("{}: {} differs from the run in {}, so that run cannot go on; restore it, or "
+                    "start a new file",
+                    config::origin(config, *key), *key, file.string()));
   }
   return {engine::make_model(config, states[0].doubles), std::move(states[0])};
 }
@@ -43,7 +51,8 @@ Task resumed_task(const config::Config& config, result::Point& point, const std:
 std::vector<result::Observable> extrapolated(const result::Study& study) {
   std::set<int> slices;
   for (const result::Point& point : study.points) {
-    const bool by_step = point.values.size() == 1 && (point.values[0].first == "path.slices" || point.values[0].first == "path.time_step");
+    const bool by_step = point.values.size() == 1 && (point.values[0].first == "path.slices" ||
+                                                      point.values[0].first == "path.time_step");
     if (!by_step || point.action != study.points[0].action) return {};
     if (point.status == result::Status::done) slices.insert(point.slices);
   }
@@ -54,12 +63,19 @@ std::vector<result::Observable> extrapolated(const result::Study& study) {
     for (const result::Point& point : study.points) {
       if (point.status != result::Status::done || n >= point.observables.size()) continue;
       const result::Estimate& estimate = point.observables[n].estimate;
-      if (estimate.error > 0) values.push_back({1.0 / point.slices, {estimate.mean, estimate.error}});
+      if (estimate.error > 0)
+        values.push_back({1.0 / point.slices, {estimate.mean, estimate.error}});
     }
     if (values.size() < 2) continue;
-    const stats::Limit limit = stats::fit_to_zero_step(values, study.points[0].action == "fourth-order" ? 4 : 2);
+    const stats::Limit limit =
+        stats::fit_to_zero_step(values, study.points[0].action == "fourth-order" ? 4 : 2);
     const result::Observable& first = study.points[0].observables[n];
-    limits.push_back({first.name, first.unit, {limit.mean, std::hypot(limit.statistical, limit.systematic)}, limit.systematic, {}, {}});
+    limits.push_back({first.name,
+                      first.unit,
+                      {limit.mean, std::hypot(limit.statistical, limit.systematic)},
+                      limit.systematic,
+                      {},
+                      {}});
   }
   return limits;
 }
@@ -70,12 +86,15 @@ config::Config stored_config(const result::Point& point, const std::filesystem::
   return config::resolve(source);
 }
 
-std::vector<Task> tasks_for(const Series& series, const std::optional<std::filesystem::path>& file, Refusals& refusals) {
+std::vector<Task> tasks_for(const Series& series, const std::optional<std::filesystem::path>& file,
+                            Refusals& refusals) {
   result::Study study = file ? store::load(*file, true) : result::Study();
   if (file && (study.scan != series.scan || study.points.size() != series.configs.size())) {
-    throw InputError(fmt::format("{}: it holds {}, and this command has {}; repeat the first command, or start a new file", file->string(),
-                                 study.scan ? fmt::format("a scan of {} points", study.points.size()) : "one run",
-                                 series.scan ? fmt::format("{} points", series.configs.size()) : "one system"));
+    throw InputError(fmt::format(
+        "{}: it holds {}, and this command has {}; repeat the first command, or start a new file",
+        file->string(),
+        study.scan ? fmt::format("a scan of {} points", study.points.size()) : "one run",
+        series.scan ? fmt::format("{} points", series.configs.size()) : "one system"));
   }
   std::vector<Task> tasks;
   for (std::size_t n = 0; n < series.configs.size(); ++n) {
@@ -107,7 +126,8 @@ result::Study study_of(const Series& series, const Refusals& refusals, std::vect
     } else {
       sampler::Simulation& simulation = *member->simulation;
       point = sampler::summarise(simulation.model(), simulation.tail(), {&simulation.state()});
-      sampler::pack(simulation.state(), 0, point.state, [&](std::size_t stage) { return expendable(*member, stage); });
+      sampler::pack(simulation.state(), 0, point.state,
+                    [&](std::size_t stage) { return expendable(*member, stage); });
       ++member;
     }
     if (series.scan) point.values = series.values[n];

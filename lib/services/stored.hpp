@@ -17,7 +17,8 @@ using Refusals = std::map<std::size_t, std::string>;
 
 /// The series' other systems, each with its stored state if `file` is given. Throws InputError if
 /// there is none, or if the file holds other physics.
-std::vector<Task> tasks_for(const Series& series, const std::optional<std::filesystem::path>& file, Refusals& refusals);
+std::vector<Task> tasks_for(const Series& series, const std::optional<std::filesystem::path>& file,
+                            Refusals& refusals);
 
 /// Each observable at zero time step, if the points differ in nothing else.
 std::vector<result::Observable> extrapolated(const result::Study& study);

@@ -40,23 +40,29 @@ int usual_value(const std::string& setting, const TimedEnsemble& base) {
   return setting == "particles" ? base.model().particles() : layout.load.walkers;
 }
 
-std::vector<int> default_values(const std::string& setting, const TimedEnsemble& base, const device::Info& device) {
+std::vector<int> default_values(const std::string& setting, const TimedEnsemble& base,
+                                const device::Info& device) {
   const int usual = usual_value(setting, base);
   if (setting == "launches_per_flush") return {1, 4, 16, 64, 256};
   if (setting == "queues") return {2};
-  if (setting == "work_group") return device.gpu ? std::vector{32, 64, 128, 256} : std::vector{4, 16};
+  if (setting == "work_group")
+    return device.gpu ? std::vector{32, 64, 128, 256} : std::vector{4, 16};
   if (setting == "vector_width") return device.gpu ? std::vector{2} : std::vector{1, 4, 8, 16};
   if (setting != "chunk") return {usual / 4, usual / 2, usual - 1, usual + 1, 2 * usual};
   std::vector<int> chunks;
-  const int smallest = base.layout().group_walkers() * std::max(1, device.compute_units / (device.gpu ? 4 : 2));
-  for (int chunk = usual / 2; chunk >= smallest && chunks.size() < 8; chunk /= 2) chunks.push_back(chunk);
+  const int smallest =
+      base.layout().group_walkers() * std::max(1, device.compute_units / (device.gpu ? 4 : 2));
+  for (int chunk = usual / 2; chunk >= smallest && chunks.size() < 8; chunk /= 2)
+    chunks.push_back(chunk);
   return chunks;
 }
 
-Entry make_entry(const device::Context& context, const config::Config& config, const std::shared_ptr<TimedEnsemble>& base,
-                 const std::string& setting, int value, engine::Profile& profile) {
+Entry make_entry(const device::Context& context, const config::Config& config,
+                 const std::shared_ptr<TimedEnsemble>& base, const std::string& setting, int value,
+                 engine::Profile& profile) {
   Entry entry{value, base, {}, 1, {}};
-  const bool launch_only = setting == "chunk" || setting == "launches_per_flush" || setting == "queues";
+  const bool launch_only =
+      setting == "chunk" || setting == "launches_per_flush" || setting == "queues";
   if (!launch_only && value != usual_value(setting, *base)) {
     config::Source source = config.source;
     config::override_setting(source, fmt::format("run.walkers={}", base->layout().load.walkers));
@@ -67,14 +73,19 @@ Entry make_entry(const device::Context& context, const config::Config& config, c
   const engine::Layout& layout = entry.ensemble->layout();
   const tuner::Stride stride = entry.ensemble->stride(tuner::flush_seconds / 2);
   entry.launches = stride.launches;
-  entry.plan = {stride.sweeps_per_launch, tuner::groups_in_chunk(layout, config.launch.chunk.value_or(0)), config.launch.queues.value_or(1)};
+  entry.plan = {stride.sweeps_per_launch,
+                tuner::groups_in_chunk(layout, config.launch.chunk.value_or(0)),
+                config.launch.queues.value_or(1)};
   if (setting == "chunk") entry.plan.chunk_groups = tuner::groups_in_chunk(layout, value);
   if (setting == "queues") entry.plan.queues = value;
   // A second queue needs a second chunk to work on.
-  if (setting == "queues" && value > 1 && entry.plan.chunk_groups == 0) entry.plan.chunk_groups = (layout.groups() + 1) / 2;
+  if (setting == "queues" && value > 1 && entry.plan.chunk_groups == 0)
+    entry.plan.chunk_groups = (layout.groups() + 1) / 2;
   if (setting == "launches_per_flush") {
     entry.launches = value;
-    entry.plan.sweeps_per_launch = std::max<std::int64_t>(1, stride.sweeps() / value / layout.block_sweeps) * layout.block_sweeps;
+    entry.plan.sweeps_per_launch =
+        std::max<std::int64_t>(1, stride.sweeps() / value / layout.block_sweeps) *
+        layout.block_sweeps;
   }
   return entry;
 }
@@ -83,7 +94,9 @@ result::Candidate candidate_of(Entry& entry) {
   std::ranges::sort(entry.rates);
   const std::size_t count = entry.rates.size();
   const engine::Layout& layout = entry.ensemble->layout();
-  const int groups = entry.plan.chunk_groups == 0 ? layout.groups() : std::min(layout.groups(), entry.plan.chunk_groups);
+  const int groups = entry.plan.chunk_groups == 0
+                         ? layout.groups()
+                         : std::min(layout.groups(), entry.plan.chunk_groups);
   // The quartiles give the scatter without the odd timing that something else disturbed.
   const double scatter = (entry.rates[count - 1 - count / 4] - entry.rates[count / 4]) / 1.349;
   return {.value = entry.value,
@@ -92,14 +105,18 @@ result::Candidate candidate_of(Entry& entry) {
           .working_set_bytes = 2 * layout.group_bytes * groups};
 }
 
-result::SettingSweep compare(const std::string& setting, std::vector<Entry>& entries, int reference) {
+result::SettingSweep compare(const std::string& setting, std::vector<Entry>& entries,
+                             int reference) {
   result::SettingSweep sweep{setting, {}, reference, 0};
   for (Entry& entry : entries) sweep.candidates.push_back(candidate_of(entry));
-  const result::Candidate best = std::ranges::max(sweep.candidates, {}, &result::Candidate::bead_updates_per_second);
-  const double usual = std::ranges::find(sweep.candidates, reference, &result::Candidate::value)->bead_updates_per_second;
+  const result::Candidate best =
+      std::ranges::max(sweep.candidates, {}, &result::Candidate::bead_updates_per_second);
+  const double usual = std::ranges::find(sweep.candidates, reference, &result::Candidate::value)
+                           ->bead_updates_per_second;
   sweep.best = best.value;
   for (result::Candidate& candidate : sweep.candidates) {
-    const double noise = 3 * std::hypot(best.spread, candidate.spread) + 0.003 * best.bead_updates_per_second;
+    const double noise =
+        3 * std::hypot(best.spread, candidate.spread) + 0.003 * best.bead_updates_per_second;
     candidate.gain = candidate.bead_updates_per_second / usual - 1;
     candidate.tie = best.bead_updates_per_second - candidate.bead_updates_per_second <= noise;
   }
@@ -109,26 +126,35 @@ result::SettingSweep compare(const std::string& setting, std::vector<Entry>& ent
 }  // namespace
 
 const std::vector<std::string>& sweepable_settings() {
-  static const std::vector<std::string> names = {"chunk", "launches_per_flush", "queues", "work_group", "vector_width", "walkers", "slices", "particles"};
+  static const std::vector<std::string> names = {"chunk",      "launches_per_flush", "queues",
+                                                 "work_group", "vector_width",       "walkers",
+                                                 "slices",     "particles"};
   return names;
 }
 
-result::Timings sweep(const config::Config& config, const std::string& device, const std::vector<SweptSetting>& settings,
-                      int repeats, const std::function<void(const std::string&, double)>& on_progress) {
+result::Timings sweep(const config::Config& config, const std::string& device,
+                      const std::vector<SweptSetting>& settings, int repeats,
+                      const std::function<void(const std::string&, double)>& on_progress) {
   engine::Profile profile;
   const DeviceChoice choice(device);
   const device::Context context(choice.info());
   const auto base = std::make_shared<TimedEnsemble>(context, config, profile);
-  result::Timings timings{choice.info().name, config::to_ini(config.source), choice.info().cache_bytes, {}};
+  result::Timings timings{
+      choice.info().name, config::to_ini(config.source), choice.info().cache_bytes, {}};
   for (const SweptSetting& setting : settings) {
     const int usual = usual_value(setting.name, *base);
     std::set<int> values = {usual};
-    for (const int value : setting.values.empty() ? default_values(setting.name, *base, choice.info()) : setting.values) {
-      const int most = setting.name == "particles" ? config::limits::particles : setting.name == "slices" ? config::limits::slices : config::limits::walkers;
+    for (const int value : setting.values.empty()
+                               ? default_values(setting.name, *base, choice.info())
+                               : setting.values) {
+      const int most = setting.name == "particles" ? config::limits::particles
+                       : setting.name == "slices"  ? config::limits::slices
+                                                   : config::limits::walkers;
       if (!setting.values.empty() || (value >= 1 && value <= most)) values.insert(value);
     }
     std::vector<Entry> entries;
-    for (const int value : values) entries.push_back(make_entry(context, config, base, setting.name, value, profile));
+    for (const int value : values)
+      entries.push_back(make_entry(context, config, base, setting.name, value, profile));
     // The first round only warms up, and each round starts with another candidate.
     for (int round = 0; round <= repeats; ++round) {
       on_progress(setting.name, 1.0 * round / (repeats + 1));

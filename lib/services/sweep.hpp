@@ -19,7 +19,9 @@ struct SweptSetting {
 const std::vector<std::string>& sweepable_settings();
 
 /// Candidates are warmed up, and then timed `repeats` times in turn.
-result::Timings sweep(const config::Config& config, const std::string& device, const std::vector<SweptSetting>& settings,
-                      int repeats, const std::function<void(const std::string& phase, double fraction)>& on_progress);
+result::Timings sweep(
+    const config::Config& config, const std::string& device,
+    const std::vector<SweptSetting>& settings, int repeats,
+    const std::function<void(const std::string& phase, double fraction)>& on_progress);
 
 }  // namespace beadwork::services

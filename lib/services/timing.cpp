@@ -11,12 +11,16 @@ constexpr std::int64_t late_tick = std::int64_t{1} << 40;
 
 }  // namespace
 
-TimedEnsemble::TimedEnsemble(const device::Context& context, const config::Config& config, engine::Profile& profile)
+TimedEnsemble::TimedEnsemble(const device::Context& context, const config::Config& config,
+                             engine::Profile& profile)
     : model_(engine::make_model(config)), formulas_(engine::write_formulas(model_)) {
   const int slices = sampler::likely_slices(model_);
-  const int walkers = config.run.walkers.value_or(engine::choose_walkers(model_, formulas_, context.info(), slices, 1, 1));
-  const engine::Layout layout = engine::choose_layout(model_, formulas_, context.info(), {slices, walkers, 1});
-  batch_.emplace(context, model_, formulas_, layout, engine::Share{0, layout.groups()}, config.run.seed.value_or(1), profile);
+  const int walkers = config.run.walkers.value_or(
+      engine::choose_walkers(model_, formulas_, context.info(), slices, 1, 1));
+  const engine::Layout layout =
+      engine::choose_layout(model_, formulas_, context.info(), {slices, walkers, 1});
+  batch_.emplace(context, model_, formulas_, layout, engine::Share{0, layout.groups()},
+                 config.run.seed.value_or(1), profile);
   batch_->start({&model_, &formulas_});
   stage_ = sampler::new_stage(model_, slices, walkers);
   for (double spent = 0; sweep_ < 32 && spent < 0.3;) {
@@ -35,20 +39,30 @@ tuner::Stride TimedEnsemble::stride(double seconds) const {
   return tuner::choose_stride(model_, layout(), 1, sweep_seconds_, seconds, late_tick);
 }
 
-engine::Flush TimedEnsemble::enqueue(const engine::LaunchPlan& plan, std::int64_t tick, std::int64_t sweeps) {
+engine::Flush TimedEnsemble::enqueue(const engine::LaunchPlan& plan, std::int64_t tick,
+                                     std::int64_t sweeps) {
   sweep_ += sweeps;
-  return batch_->enqueue({{{&model_, &formulas_}, stage_.steps, sweep_ - sweeps, tick, sweeps, tick >= late_tick, false}}, plan);
+  return batch_->enqueue({{{&model_, &formulas_},
+                           stage_.steps,
+                           sweep_ - sweeps,
+                           tick,
+                           sweeps,
+                           tick >= late_tick,
+                           false}},
+                         plan);
 }
 
 double TimedEnsemble::rate(const engine::LaunchPlan& plan, int launches) {
   const std::int64_t sweeps = plan.sweeps_per_launch * launches;
   // Every timing starts on a measurement, so that all of them hold the same number.
   const engine::Profile stopwatch;
-  std::array flushes = {enqueue(plan, late_tick, sweeps), enqueue(plan, late_tick + sweeps, sweeps)};
+  std::array flushes = {enqueue(plan, late_tick, sweeps),
+                        enqueue(plan, late_tick + sweeps, sweeps)};
   analysis::Sums sums(model_, layout().load.walkers);
   for (engine::Flush& flush : flushes) batch_->finish(flush);
   const double seconds = stopwatch.seconds();
-  for (const engine::Flush& flush : flushes) sums.add(model_, layout().load.walkers, {.sweeps = 1}, flush.output(0));
+  for (const engine::Flush& flush : flushes)
+    sums.add(model_, layout().load.walkers, {.sweeps = 1}, flush.output(0));
   return sums.bead_updates(model_) / seconds;
 }
 

@@ -10,7 +10,8 @@ namespace beadwork::services {
 class TimedEnsemble {
  public:
   /// Compiles, starts the paths, and adapts the steps in a short warm-up.
-  TimedEnsemble(const device::Context& context, const config::Config& config, engine::Profile& profile);
+  TimedEnsemble(const device::Context& context, const config::Config& config,
+                engine::Profile& profile);
 
   [[nodiscard]] const engine::Model& model() const { return model_; }
   [[nodiscard]] const engine::Layout& layout() const { return batch_->layout(); }

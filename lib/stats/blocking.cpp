@@ -12,7 +12,8 @@ constexpr double block_in_correlations = 16;
 std::vector<double> gradient_of(const Statistic& statistic, Sums total) {
   std::vector<double> gradient(total.size());
   for (std::size_t n = 0; n < total.size(); ++n) {
-    const double value = total[n], step = 1e-5 * std::max(std::abs(value), 1e-3 * std::abs(total[0]));
+    const double value = total[n],
+                 step = 1e-5 * std::max(std::abs(value), 1e-3 * std::abs(total[0]));
     total[n] = value + step;
     const double above = statistic(total);
     total[n] = value - step;
@@ -37,7 +38,8 @@ double contrast(const std::vector<double>& a, const std::vector<double>& b, doub
   };
   const double difference = mean_of(a) - (b.empty() ? 0 : mean_of(b));
   const int freedom = static_cast<int>(a.size() - 1 + (b.empty() ? 0 : b.size() - 1));
-  const double shares = 1 / static_cast<double>(a.size()) + (b.empty() ? 0 : 1 / static_cast<double>(b.size()));
+  const double shares =
+      1 / static_cast<double>(a.size()) + (b.empty() ? 0 : 1 / static_cast<double>(b.size()));
   if (freedom < 3 || difference == 0) return 0;
   return as_gaussian(difference / std::sqrt(squares / freedom * shares + floor * floor), freedom);
 }
@@ -108,15 +110,19 @@ double Fluctuations::correlation_bins() const {
 
 double Fluctuations::drift(int split) const {
   if (split < 1 || split >= bins_) return 0;
-  const auto rate = [&](int group, int first, int end) { return pull(group, first, end) * bins_ / (end - first); };
+  const auto rate = [&](int group, int first, int end) {
+    return pull(group, first, end) * bins_ / (end - first);
+  };
   std::vector<double> early, late;
   if (groups_ >= 8) {
-    for (int group = 0; group < groups_; ++group) early.push_back(rate(group, 0, split) - rate(group, split, bins_));
+    for (int group = 0; group < groups_; ++group)
+      early.push_back(rate(group, 0, split) - rate(group, split, bins_));
     return contrast(early, {}, floor_ / groups_);
   }
   const int length = std::max(1, bins_ / 32);
   for (int first = 0; first + length <= bins_; first += length) {
-    for (int group = 0; group < groups_; ++group) (first < split ? early : late).push_back(rate(group, first, first + length));
+    for (int group = 0; group < groups_; ++group)
+      (first < split ? early : late).push_back(rate(group, first, first + length));
   }
   return late.empty() ? 0 : contrast(early, late, floor_ / groups_);
 }
@@ -125,7 +131,8 @@ double Fluctuations::memory_of_starts(int starts) const {
   double worst = 0;
   for (int start = 0; start < starts && starts > 1 && groups_ >= 2 * starts; ++start) {
     std::vector<double> own, others;
-    for (int group = 0; group < groups_; ++group) (group % starts == start ? own : others).push_back(pull(group, 0, bins_));
+    for (int group = 0; group < groups_; ++group)
+      (group % starts == start ? own : others).push_back(pull(group, 0, bins_));
     worst = std::max(worst, contrast(own, others, floor_ / groups_));
   }
   return worst;
@@ -139,7 +146,8 @@ double Fluctuations::disagreement() const {
   const double scatter = variance(blocks) * (cells - 1) / cells - between * (groups_ - 1) / cells;
   const double ratio = between / (std::max(scatter, 0.0) * blocks / (blocks - 1) + floor_ * floor_);
   if (!(ratio > 3.2)) return 0;
-  const double a = 2 / (9.0 * (groups_ - 1)), b = 2 / (9.0 * groups_ * (blocks - 1)), root = std::cbrt(std::min(ratio, 1e30));
+  const double a = 2 / (9.0 * (groups_ - 1)), b = 2 / (9.0 * groups_ * (blocks - 1)),
+               root = std::cbrt(std::min(ratio, 1e30));
   return ((1 - b) * root - (1 - a)) / std::sqrt(b * root * root + a);
 }
 

@@ -10,7 +10,8 @@ namespace {
 constexpr double slowest_ratio = 1.3;  ///< A hard wall gives the square root of two.
 
 Value difference(const std::vector<Value>& levels, std::size_t finer) {
-  return {levels[finer].mean - levels[finer - 1].mean, std::hypot(levels[finer].error, levels[finer - 1].error)};
+  return {levels[finer].mean - levels[finer - 1].mean,
+          std::hypot(levels[finer].error, levels[finer - 1].error)};
 }
 
 struct Fit {
@@ -34,7 +35,8 @@ Fit fit_line(std::span<const std::pair<double, Value>> points, double order) {
   const double slope = (total * sxy - sx * sy) / determinant, intercept = (sy - slope * sx) / total;
   Fit fit{{base + intercept, std::sqrt(sxx / determinant)}};
   for (const auto& [step, value] : points) {
-    fit.chi_squared += std::pow((value.mean - fit.intercept.mean - slope * x_of(step)) / value.error, 2);
+    fit.chi_squared +=
+        std::pow((value.mean - fit.intercept.mean - slope * x_of(step)) / value.error, 2);
   }
   return fit;
 }
@@ -47,7 +49,8 @@ Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergen
   bool turns = false;
   for (std::size_t finer = 2; finer < levels.size(); ++finer) {
     const Value coarse = difference(levels, finer - 1), fine = difference(levels, finer);
-    const double least = (std::abs(coarse.mean) - coarse.error) / (std::abs(fine.mean) + fine.error);
+    const double least =
+        (std::abs(coarse.mean) - coarse.error) / (std::abs(fine.mean) + fine.error);
     const double excess = std::abs(fine.mean) - 2.5 * fine.error;
     turns = excess > 0 && coarse.mean * fine.mean < 0 && std::abs(coarse.mean) > 2.5 * coarse.error;
     const bool slower = excess > 0 && ratio * excess > std::abs(coarse.mean) + 2.5 * coarse.error;
@@ -58,16 +61,20 @@ Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergen
   limit.converges = ratio >= slowest_ratio * 0.9;
   // A ratio above the best possible means that terms cancel, which says nothing about the next.
   const bool lucky = ratio > 1.5 * convergence.best;
-  const double most = 1 / (std::clamp(ratio, slowest_ratio, convergence.best) - 1), least = 1 / (convergence.best - 1);
+  const double most = 1 / (std::clamp(ratio, slowest_ratio, convergence.best) - 1),
+               least = 1 / (convergence.best - 1);
   limit.lever = convergence.smooth ? (most + least) / 2 : most;
-  limit.share = turns || lucky ? most : convergence.smooth ? std::max((most - least) / 2, 0.25 * most) : 0.3 * most;
+  limit.share = turns || lucky       ? most
+                : convergence.smooth ? std::max((most - least) / 2, 0.25 * most)
+                                     : 0.3 * most;
 
   const std::size_t top = levels.size() - 1;
   const Value last = difference(levels, top);
   const Value before = top > 1 ? difference(levels, top - 1) : Value{};
   const double expected = std::max(0.0, std::abs(before.mean) - before.error) / convergence.best;
   limit.mean = levels[top].mean + limit.lever * last.mean;
-  limit.statistical = std::hypot((1 + limit.lever) * levels[top].error, limit.lever * levels[top - 1].error);
+  limit.statistical =
+      std::hypot((1 + limit.lever) * levels[top].error, limit.lever * levels[top - 1].error);
   limit.systematic = limit.share * std::max(std::abs(last.mean), expected);
   limit.resolved = limit.share * std::max(std::abs(last.mean) - 1.5 * last.error, expected);
   return limit;
@@ -78,7 +85,8 @@ Limit fit_to_zero_step(std::vector<std::pair<double, Value>> points, double orde
   const auto best_order = [&](std::span<const std::pair<double, Value>> used) {
     double best = order;
     for (int step = 0; order - 0.02 * step >= 0.5; ++step) {
-      if (fit_line(used, order - 0.02 * step).chi_squared < fit_line(used, best).chi_squared) best = order - 0.02 * step;
+      if (fit_line(used, order - 0.02 * step).chi_squared < fit_line(used, best).chi_squared)
+        best = order - 0.02 * step;
     }
     return best;
   };

@@ -9,9 +9,9 @@ namespace beadwork::stats {
 
 /// By what factor the error may shrink at each halving.
 struct Convergence {
-  double best = 4;     ///< What the action gives for a smooth potential.
-  double assumed = 2;  ///< What is taken until the data say otherwise.
-  bool smooth = false; ///< The factor tends to `best`.
+  double best = 4;      ///< What the action gives for a smooth potential.
+  double assumed = 2;   ///< What is taken until the data say otherwise.
+  bool smooth = false;  ///< The factor tends to `best`.
 };
 
 struct Limit {

@@ -17,7 +17,8 @@ Statistic gap_statistic(const Correlator& correlator, int first, int last) {
     if (!(early > late && late > 0)) return NAN;
     // A sum of cosh over evenly spaced times is proportional to the cosh at their middle.
     const double near = correlator.beta / 2 - (first + (half - 1) / 2.0) * correlator.step;
-    const double far = near - (late_first - first) * correlator.step, decay = std::log(early / late);
+    const double far = near - (late_first - first) * correlator.step,
+                 decay = std::log(early / late);
     const auto log_cosh = [](double x) { return x + std::log1p(std::exp(-2 * x)); };
     double low = 0, high = (decay + 1) / (near - far);
     for (int n = 0; n < 50; ++n) {
@@ -34,7 +35,9 @@ Value Correlator::at(int lag) const {
   return jackknife.estimate([&](auto sums) { return value(sums, lag); });
 }
 
-Value Correlator::gap_between(int first, int last) const { return jackknife.estimate(gap_statistic(*this, first, last)); }
+Value Correlator::gap_between(int first, int last) const {
+  return jackknife.estimate(gap_statistic(*this, first, last));
+}
 
 Value Correlator::fitted_gap() const {
   const Value unresolved{NAN, NAN};
@@ -46,7 +49,9 @@ Value Correlator::fitted_gap() const {
   // Stretches of about two decay times, which start a third of one apart.
   const int length = static_cast<int>(std::clamp(2 / (rough * step), 1.0, 1.0 * end));
   const int advance = std::max(1, std::min(length / 6, end / 8));
-  const auto stretch = [&](int first) { return gap_statistic(*this, first, std::min(end, first + length)); };
+  const auto stretch = [&](int first) {
+    return gap_statistic(*this, first, std::min(end, first + length));
+  };
   for (int first = 0; first + advance < end; first += advance) {
     const int check = std::min(first + 2 * advance, end - 1);
     const Statistic here = stretch(first), later = stretch(check);

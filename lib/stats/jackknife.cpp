@@ -41,7 +41,8 @@ std::vector<double> Jackknife::replicas(const Statistic& statistic) const {
   const double whole = statistic(total_);
   std::vector<double> values;
   for (const Sums& rest : rest_) values.push_back(statistic(rest) - whole);
-  const double mean = std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+  const double mean =
+      std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
   for (double& value : values) value -= mean;
   return values;
 }
@@ -50,7 +51,8 @@ std::vector<double> Jackknife::project_out(std::vector<double>& replicas) const 
   std::vector<double> weights(controls_.size());
   for (const Direction& direction : directions_) {
     const double overlap = dot(replicas, direction.replicas);
-    for (std::size_t n = 0; n < replicas.size(); ++n) replicas[n] -= overlap * direction.replicas[n];
+    for (std::size_t n = 0; n < replicas.size(); ++n)
+      replicas[n] -= overlap * direction.replicas[n];
     for (std::size_t n = 0; n < weights.size(); ++n) weights[n] += overlap * direction.weights[n];
   }
   return weights;
@@ -59,7 +61,8 @@ std::vector<double> Jackknife::project_out(std::vector<double>& replicas) const 
 Statistic Jackknife::controlled(const Statistic& statistic) const {
   if (directions_.empty()) return statistic;
   std::vector<double> values = replicas(statistic);
-  return [statistic, weights = project_out(values), controls = controls_](std::span<const double> sums) {
+  return [statistic, weights = project_out(values),
+          controls = controls_](std::span<const double> sums) {
     double value = statistic(sums);
     for (std::size_t n = 0; n < controls.size(); ++n) {
       if (std::isnormal(weights[n])) value -= weights[n] * controls[n](sums);
@@ -74,9 +77,11 @@ Value Jackknife::estimate(const Statistic& statistic) const {
   if (rest_.size() < 2) return {mean, NAN};
   std::vector<double> values = replicas(statistic);
   project_out(values);
-  const auto count = static_cast<double>(rest_.size()), fitted = static_cast<double>(directions_.size());
+  const auto count = static_cast<double>(rest_.size()),
+             fitted = static_cast<double>(directions_.size());
   // Fitted weights use up degrees of freedom, and their own noise adds to the variance.
-  const double fitting = fitted == 0 ? 1 : (count - 1) / (count - 1 - fitted) * (count - 2) / (count - 2 - fitted);
+  const double fitting =
+      fitted == 0 ? 1 : (count - 1) / (count - 1 - fitted) * (count - 2) / (count - 2 - fitted);
   return {mean, std::sqrt((count - 1) / count * dot(values, values) * fitting)};
 }
 

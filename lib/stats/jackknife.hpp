@@ -15,8 +15,9 @@ struct Value {
   double mean = 0, error = 0;
 };
 
-/// Leaves out one cell at a time. Controls are statistics that are known to be zero, the most useful
-/// first: the multiple of them that gives the least variance is subtracted from each estimate.
+/// Leaves out one cell at a time. Controls are statistics that are known to be zero, the most
+/// useful first: the multiple of them that gives the least variance is subtracted from each
+/// estimate.
 class Jackknife {
  public:
   explicit Jackknife(const std::vector<Sums>& cells, const std::vector<Statistic>& controls = {});

@@ -38,13 +38,15 @@ std::vector<std::int64_t> to_words(std::span<const Fixed> numbers) {
 std::vector<Fixed> from_words(std::span<const std::int64_t> words) {
   std::vector<Fixed> numbers(words.size() / 2);
   for (std::size_t n = 0; n < numbers.size(); ++n) {
-    numbers[n] = static_cast<Fixed>(static_cast<Unsigned>(words[2 * n]) << 64 | static_cast<std::uint64_t>(words[2 * n + 1]));
+    numbers[n] = static_cast<Fixed>(static_cast<Unsigned>(words[2 * n]) << 64 |
+                                    static_cast<std::uint64_t>(words[2 * n + 1]));
   }
   return numbers;
 }
 
 std::span<const double> Table::at(int bin, int group) const {
-  return std::span(values).subspan((static_cast<std::size_t>(bin) * groups + group) * tallies, tallies);
+  return std::span(values).subspan((static_cast<std::size_t>(bin) * groups + group) * tallies,
+                                   tallies);
 }
 
 std::vector<double> Table::total() const {
@@ -57,11 +59,17 @@ std::vector<double> Table::total() const {
 
 Table Table::part(int first, int end) const {
   const std::ptrdiff_t size = std::ptrdiff_t{groups} * tallies;
-  return {end - first, groups, tallies, bin_sweeps, {values.begin() + first * size, values.begin() + end * size}};
+  return {end - first,
+          groups,
+          tallies,
+          bin_sweeps,
+          {values.begin() + first * size, values.begin() + end * size}};
 }
 
 int Series::shift() const {
-  return sweeps_ == 0 ? 0 : static_cast<int>(std::bit_width(static_cast<std::uint64_t>(sweeps_ - 1) >> bits_));
+  return sweeps_ == 0
+             ? 0
+             : static_cast<int>(std::bit_width(static_cast<std::uint64_t>(sweeps_ - 1) >> bits_));
 }
 
 std::size_t Series::bins() const { return sweeps_ == 0 ? 0 : ((sweeps_ - 1) >> shift()) + 1; }
@@ -74,7 +82,8 @@ void Series::add(std::int64_t sweeps, int shift, int groups, std::span<const std
   const int growth = this->shift() - old_shift;
   if (growth > 0) {
     std::vector<Fixed> merged(bins() * size);
-    for (std::size_t n = 0; n < old_bins * size; ++n) add_to(merged[(n / size >> growth) * size + n % size], sums_[n]);
+    for (std::size_t n = 0; n < old_bins * size; ++n)
+      add_to(merged[(n / size >> growth) * size + n % size], sums_[n]);
     sums_ = std::move(merged);
   }
   sums_.resize(bins() * size);
@@ -82,7 +91,8 @@ void Series::add(std::int64_t sweeps, int shift, int groups, std::span<const std
     Fixed* own = sums_.data() + (bin >> (this->shift() - shift)) * size;
     for (int group = 0; group < groups; ++group) {
       Fixed* sums = own + (groups_ == 1 ? 0 : std::ptrdiff_t{group} * tallies_);
-      for (int tally = 0; tally < tallies_; ++tally, digits = digits.subspan(limbs)) add_to(sums[tally], from_limbs(digits));
+      for (int tally = 0; tally < tallies_; ++tally, digits = digits.subspan(limbs))
+        add_to(sums[tally], from_limbs(digits));
     }
   }
 }
@@ -107,14 +117,18 @@ std::vector<std::int64_t> Series::pack() const {
 }
 
 Series Series::unpack(std::span<const std::int64_t> words) {
-  const auto within = [&](std::size_t n, std::int64_t most) { return words[n] >= 0 && words[n] <= most; };
-  if (words.size() < header_words || !within(0, 1 << 16) || !within(1, 1 << 16) || !within(2, 16) || words[3] < 0) {
+  const auto within = [&](std::size_t n, std::int64_t most) {
+    return words[n] >= 0 && words[n] <= most;
+  };
+  if (words.size() < header_words || !within(0, 1 << 16) || !within(1, 1 << 16) || !within(2, 16) ||
+      words[3] < 0) {
     throw std::invalid_argument("bins without a header");
   }
   Series series(static_cast<int>(words[0]), static_cast<int>(words[1]), static_cast<int>(words[2]));
   series.sweeps_ = words[3];
   series.sums_ = from_words(words.subspan(header_words));
-  if (series.sums_.size() != series.bins() * series.bin_size()) throw std::invalid_argument("bins of the wrong size");
+  if (series.sums_.size() != series.bins() * series.bin_size())
+    throw std::invalid_argument("bins of the wrong size");
   return series;
 }
 

@@ -54,7 +54,9 @@ class Series {
  private:
   [[nodiscard]] int shift() const;
   [[nodiscard]] std::size_t bins() const;
-  [[nodiscard]] std::size_t bin_size() const { return static_cast<std::size_t>(groups_) * tallies_; }
+  [[nodiscard]] std::size_t bin_size() const {
+    return static_cast<std::size_t>(groups_) * tallies_;
+  }
 
   int groups_ = 0, tallies_ = 0, bits_ = 0;
   std::int64_t sweeps_ = 0;

@@ -12,14 +12,20 @@ Stride choose_stride(const engine::Model& model, const engine::Layout& layout, i
   if (!sweep_seconds) return {block, 1};
   double sweeps = std::min(seconds / *sweep_seconds, 1e9);
   // The output holds every bin that a flush touches, and early in a phase bins are short.
-  const double bin_bytes = 8.0 * LIMBS * model.tallies.count * engine::bin_groups(layout.load.walkers) * ensembles;
+  const double bin_bytes =
+      8.0 * LIMBS * model.tallies.count * engine::bin_groups(layout.load.walkers) * ensembles;
   const double most_bins = std::max(2.0, 24e6 / bin_bytes);
-  if (most_bins < 1 << BIN_BITS) sweeps = std::min(sweeps, most_bins * std::max(1.0, static_cast<double>(tick >> BIN_BITS)));
-  const int launches = given.value_or(static_cast<int>(std::ceil(sweeps * *sweep_seconds / (0.5 * longest_launch_seconds))));
-  const double blocks = std::min(sweeps / std::max(launches, 1), longest_launch_seconds / *sweep_seconds) / block;
+  if (most_bins < 1 << BIN_BITS)
+    sweeps = std::min(sweeps, most_bins * std::max(1.0, static_cast<double>(tick >> BIN_BITS)));
+  const int launches = given.value_or(
+      static_cast<int>(std::ceil(sweeps * *sweep_seconds / (0.5 * longest_launch_seconds))));
+  const double blocks =
+      std::min(sweeps / std::max(launches, 1), longest_launch_seconds / *sweep_seconds) / block;
   const std::int64_t each = block * std::max<std::int64_t>(1, std::llround(blocks));
-  const int fitting = std::max(1, static_cast<int>(std::lround(sweeps / static_cast<double>(each))));
-  return {each, given ? std::min(*given, static_cast<int>(1e9 / static_cast<double>(each))) : fitting};
+  const int fitting =
+      std::max(1, static_cast<int>(std::lround(sweeps / static_cast<double>(each))));
+  return {each,
+          given ? std::min(*given, static_cast<int>(1e9 / static_cast<double>(each))) : fitting};
 }
 
 int groups_in_chunk(const engine::Layout& layout, int walkers) {

@@ -24,7 +24,8 @@ std::filesystem::path cache_folder() {
   const char* home = std::getenv("HOME");
   // NOLINTEND(concurrency-mt-unsafe)
   if (cache != nullptr && *cache != '\0') return std::filesystem::path(cache) / "beadwork";
-  return home == nullptr ? std::filesystem::path() : std::filesystem::path(home) / ".cache" / "beadwork";
+  return home == nullptr ? std::filesystem::path()
+                         : std::filesystem::path(home) / ".cache" / "beadwork";
 }
 
 double Tuner::Candidate::gain() const {
@@ -39,23 +40,31 @@ bool Tuner::Candidate::decided() const {
   return gains.size() >= repeats || losses >= 2 || (losses == 1 && gains[0] < 0.8);
 }
 
-Tuner::Tuner(const device::Info& device, const config::Launch& given, const engine::Batch& batch, std::filesystem::path folder)
+Tuner::Tuner(const device::Info& device, const config::Launch& given, const engine::Batch& batch,
+             const std::filesystem::path& folder)
     : device_(device), chunk_given_(given.chunk.has_value()) {
   const int groups = batch.share().count * batch.layout().load.ensembles;
   std::vector<int> chunks = {given.chunk ? groups_in_chunk(batch.layout(), *given.chunk) : 0};
   // A chunk gives every compute unit the same number of work-groups.
-  for (int rounds = groups / device.compute_units / 2; !given.chunk && rounds >= 1 && chunks.size() < 6; rounds /= device.gpu ? 2 : 4) {
-    chunks.push_back(rounds * device.compute_units + (chunks.size() == 1 && 2 * rounds * device.compute_units < groups ? device.compute_units : 0));
+  for (int rounds = groups / device.compute_units / 2;
+       !given.chunk && rounds >= 1 && chunks.size() < 6; rounds /= device.gpu ? 2 : 4) {
+    chunks.push_back(rounds * device.compute_units +
+                     (chunks.size() == 1 && 2 * rounds * device.compute_units < groups
+                          ? device.compute_units
+                          : 0));
   }
   for (const int chunk : chunks) {
     for (const int queues : {1, 2}) {
       const bool whole = chunk == 0 || chunk >= groups;
-      if (given.queues ? queues == *given.queues : queues == 1 || !whole) candidates_.push_back({chunk, queues, {}});
+      if (given.queues ? queues == *given.queues : queues == 1 || !whole)
+        candidates_.push_back({chunk, queues, {}});
     }
   }
   if (folder.empty() || candidates_.size() == 1) return;
-  const std::string key = fmt::format("{} {} {} {} {}", batch.fingerprint(), device.name, device.driver, given.chunk.value_or(0), given.queues.value_or(0));
-  file_ = std::move(folder) / fmt::format("tuning-{:016x}.txt", std::hash<std::string>{}(key));
+  const std::string key =
+      fmt::format("{} {} {} {} {}", batch.fingerprint(), device.name, device.driver,
+                  given.chunk.value_or(0), given.queues.value_or(0));
+  file_ = folder / fmt::format("tuning-{:016x}.txt", std::hash<std::string>{}(key));
   load();
 }
 
@@ -65,7 +74,8 @@ void Tuner::load() {
   Candidate read;
   for (double gain = 0; file >> read.chunk_groups >> read.queues >> gain;) {
     for (Candidate& candidate : candidates_) {
-      const bool same = candidate.chunk_groups == read.chunk_groups && candidate.queues == read.queues;
+      const bool same =
+          candidate.chunk_groups == read.chunk_groups && candidate.queues == read.queues;
       if (same && gain > 0 && gain < 100 && !candidate.decided()) candidate.gains.push_back(gain);
     }
   }
@@ -79,7 +89,8 @@ void Tuner::store() const {
   {
     std::ofstream file(draft);
     for (const Candidate& candidate : candidates_) {
-      for (const double gain : candidate.gains) file << fmt::format("{} {} {:.4f}\n", candidate.chunk_groups, candidate.queues, gain);
+      for (const double gain : candidate.gains)
+        file << fmt::format("{} {} {:.4f}\n", candidate.chunk_groups, candidate.queues, gain);
     }
   }
   std::filesystem::rename(draft, file_, ignored);
@@ -94,18 +105,22 @@ engine::LaunchPlan Tuner::best() const {
 
 engine::LaunchPlan Tuner::plan(const Stride& stride, int groups, double launch_seconds) {
   engine::LaunchPlan plan = best();
-  const auto open = std::find_if(candidates_.begin() + 1, candidates_.end(), [](const auto& each) { return !each.decided(); });
+  const auto open = std::find_if(candidates_.begin() + 1, candidates_.end(),
+                                 [](const auto& each) { return !each.decided(); });
   const double flush = launch_seconds * stride.launches;
-  if (open != candidates_.end() && flush > 0.02 && lost_seconds_ + 0.3 * flush < allowance * seconds_) {
+  if (open != candidates_.end() && flush > 0.02 &&
+      lost_seconds_ + 0.3 * flush < allowance * seconds_) {
     const Candidate& tried = reference_planned_ ? *open : candidates_[0];
     plan = {1, tried.chunk_groups, tried.queues};
     reference_planned_ = !reference_planned_;
   }
   plan.sweeps_per_launch = stride.sweeps_per_launch;
   if (!chunk_given_ && launch_seconds > 1.25 * longest_launch_seconds) {
-    const int rounds = static_cast<int>(groups * longest_launch_seconds / launch_seconds / device_.compute_units);
+    const int rounds =
+        static_cast<int>(groups * longest_launch_seconds / launch_seconds / device_.compute_units);
     const int most = std::max(rounds, 8) * device_.compute_units;
-    if (plan.chunk_groups == 0 || plan.chunk_groups > most) plan = {plan.sweeps_per_launch, most, candidates_.back().queues};
+    if (plan.chunk_groups == 0 || plan.chunk_groups > most)
+      plan = {plan.sweeps_per_launch, most, candidates_.back().queues};
   }
   return plan;
 }

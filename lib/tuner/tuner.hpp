@@ -16,7 +16,8 @@ std::filesystem::path cache_folder();
 /// count like any others, so a trial costs only the time by which it is slower.
 class Tuner {
  public:
-  Tuner(const device::Info& device, const config::Launch& given, const engine::Batch& batch, std::filesystem::path folder);
+  Tuner(const device::Info& device, const config::Launch& given, const engine::Batch& batch,
+        const std::filesystem::path& folder);
 
   /// For a flush of `groups` work-groups whose launches would take `launch_seconds` unchunked.
   engine::LaunchPlan plan(const Stride& stride, int groups, double launch_seconds);
