@@ -24,6 +24,8 @@ uint launches_of(const Job& job) {
   return job.sweeps == 0 ? 0 : (job.sweeps - 1) / job.sweeps_per_launch + 1;
 }
 
+}  // namespace
+
 void require_room(const device::Info& device, const Model& model, const Layout& layout,
                   const Share& share) {
   if (model.doubles && !device.doubles) {
@@ -42,8 +44,6 @@ void require_room(const device::Info& device, const Model& model, const Layout& 
       config::origin(model.config, "run.walkers"), layout.load.walkers, layout.load.slices,
       in_gib(needed), device.name, in_gib(available)));
 }
-
-}  // namespace
 
 int Order::bin_shift() const {
   return static_cast<int>(

@@ -76,6 +76,10 @@ inline int bin_groups(int walkers) { return std::min(walkers, most_groups); }
 /// The device memory that a batch needs for its paths.
 std::int64_t path_bytes(const Layout& layout, const Share& share);
 
+/// Throws InputError if the device lacks the memory or the precision for such a batch.
+void require_room(const device::Info& device, const Model& model, const Layout& layout,
+                  const Share& share);
+
 /// At most two flushes can be under way, and they must be finished in order.
 class Batch {
  public:
