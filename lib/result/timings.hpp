@@ -28,6 +28,7 @@ struct Timings {
   std::string device, config;
   std::int64_t cache_bytes = 0;
   std::vector<SettingSweep> sweeps;  ///< Chunks first.
+  std::int64_t group_walkers = 1;    ///< A chunk is rounded up to a multiple of this.
 };
 
 }  // namespace beadwork::result
