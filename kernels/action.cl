@@ -2,7 +2,7 @@
 //
 // The primitive action of a slice is tau V. Suzuki and Chin's is 2/3 tau V on even slices, and
 // 4/3 tau V + tau^3/9 sum |grad V|^2 / m on odd ones.
-// Expects FOURTH_ORDER, HAS_PAIR, MANY_BODY, CUTOFF, SPARSE, BLOCK and the generated model.
+// Expects FOURTH_ORDER, HAS_PAIR, MANY_BODY and BLOCK.
 
 #define COUPLED (HAS_PAIR || MANY_BODY)
 #define CACHED_GRADIENTS (FOURTH_ORDER && COUPLED)
@@ -13,85 +13,8 @@ typedef struct {
   uint first;          // Of that block.
 } Partners;
 
-/// Blocks of particles move together; the last overlaps the one before where they do not divide.
-INLINE uint first_of_block(uint start, uint size) { return min(start, PARTICLES - size); }
-
-/// Goes through the particles of a slice that lie outside a block. On a GPU the next one is on its
-/// way from memory while this one is worked on.
-typedef struct {
-  PATH real* beads;
-  uint first, size, step;
-  uint n, particle;
-  Point upcoming;
-} Feed;
-
-INLINE void aim(Feed* feed) {
-  const uint n = min(feed->n, PARTICLES - feed->size - 1);
-  feed->particle = n < feed->first ? n : n + feed->size;
-  if (PREFETCH) feed->upcoming = load(feed->beads, feed->particle);
-}
-
-INLINE void start_feed(Feed* feed, PATH real* beads, uint first, uint size, uint n, uint step) {
-  *feed = (Feed){beads, first, size, step, n, 0, origin()};
-  aim(feed);
-  // A compiler that sees only loads here moves them all back to where they are used.
-  if (PREFETCH)
-    EACH_AXIS(a) feed->upcoming.x[a] = fmin(feed->upcoming.x[a], NUMBER(3e38));
-}
-
-INLINE bool has_more(const Feed* feed) { return feed->n + feed->size < PARTICLES; }
-
-INLINE Point take(Feed* feed, uint* particle) {
-  const Point partner = PREFETCH ? feed->upcoming : load(feed->beads, feed->particle);
-  *particle = feed->particle;
-  feed->n += feed->step;
-  aim(feed);
-  return partner;
-}
-
 INLINE scalar slice_weight(const Walker* w, bool odd) {
   return IN_BITS(w->physics.time_step) * (FOURTH_ORDER ? (scalar)(odd ? 4 : 2) / 3 : 1);
-}
-
-/// A pair's potential and its derivatives by the squared distance. It is shifted to meet zero at
-/// the cutoff; measurements put the shift back.
-INLINE Radial pair_between(const Walker* w, uint i, uint j, real squared) {
-  Radial terms = pair_terms(w, i, j, squared);
-  if (CUTOFF) {
-    const mask outside = squared >= w->physics.cutoff_squared;
-    terms.value = outside ? ZERO : terms.value - terms.shift;
-    terms.slope = outside ? ZERO : terms.slope;
-    terms.curvature = outside ? ZERO : terms.curvature;
-    terms.shift = outside ? ZERO : terms.shift;
-  }
-  return terms;
-}
-
-INLINE bool out_of_range(const Walker* w, real squared, real other_squared) {
-  const scalar limit = w->physics.cutoff_squared;
-  return SPARSE && !any_lane((squared < limit) | (other_squared < limit));
-}
-
-/// Adds the change in one pair's potential to `sum`, and gives that of its gradient at the bead.
-INLINE real add_pair_change(const Walker* w, uint i, uint j, Point from, Point to, Point partner,
-                            real sum, Point* gradient) {
-  const Point before = nearest_image(w, minus(from, partner));
-  const Point after = nearest_image(w, minus(to, partner));
-  const real squared_before = inner(before, before);
-  real squared_after = inner(after, after);
-  if (!PERIODIC && DIMENSIONS == 3 && PARTICLES > 4 && !FOURTH_ORDER) {
-    // What does not depend on the partner leaves the loop over them.
-    const Point step = minus(to, from);
-    squared_after = squared_before + inner(step, step);
-    EACH_AXIS(a) squared_after += (2 * step.x[a]) * before.x[a];
-    squared_after = real_fabs(squared_after);
-  }
-  *gradient = origin();
-  if (out_of_range(w, squared_before, squared_after)) return sum;
-  const Radial old = pair_between(w, i, j, squared_before);
-  const Radial trial = pair_between(w, i, j, squared_after);
-  *gradient = plus_times(times(2 * trial.slope, after), -2 * old.slope, before);
-  return sum - old.value + trial.value;
 }
 
 /// Adds the changes of a block's particles against all particles outside the block, loading each
@@ -104,7 +27,12 @@ INLINE void add_outside_changes(const Walker* w, PATH real* beads, uint first,
   UNROLL for (uint b = 0; b < BLOCK; b++) sum[b] = ZERO;
   Feed feed;
   start_feed(&feed, beads, first, BLOCK, w->member, w->shape.team);
-  PARTNER_LOOP while (has_more(&feed)) {
+  for (; SORTS_PAIRS && has_more(&feed); feed.n += SORTED_BATCH) {
+    aim(&feed);
+    UNROLL for (uint b = 0; b < BLOCK; b++) sum[b] +=
+        batch_sum(w, feed, to[b]) - batch_sum(w, feed, from[b]);
+  }
+  PARTNER_LOOP while (!SORTS_PAIRS && has_more(&feed)) {
     uint j;
     const Point partner = take(&feed, &j);
     Point unused;

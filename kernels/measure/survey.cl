@@ -107,29 +107,31 @@ INLINE void survey_waves(const Walker* w, const Survey* s) {
 #endif
 
 #if CORRELATORS > 0
-/// Sums each formula over the particles of a slice, and adds its mean and its products at each lag.
+/// The walker's last slots hold one number for each slice.
+INLINE PATH real* scratch_for(const Walker* w, uint slice) {
+  return coordinate(slot_at(w, w->shape.slots - 1 - slice / COORDINATES), 0, slice % COORDINATES);
+}
+
+/// Sums each formula over the particles of a slice, and adds its products at each lag, and its
+/// mean.
 INLINE void survey_correlators(const Walker* w, const Survey* s) {
-  const uint step = w->job->lag_step, points = w->shape.slices / step, lags = w->job->lags;
-  const uint origins = min(points, 32u), scratch = w->shape.slots - points;
+  const uint unit = FOURTH_ORDER ? 2 : 1, slices = w->shape.slices, lags = w->job->lags;
+  const uint origins = min(slices / unit, 32u), spacing = slices / unit / origins * unit;
   NO_UNROLL for (uint c = 0; c < CORRELATORS; c++) {
-    for (uint n = w->item; n < points; n += w->items) {
-      const Point frame = frame_of(w, n * step);
-      real sum = ZERO;
-      for (uint i = 0; i < PARTICLES; i++)
-        sum += correlated(w, c, i, seen_at(w, n * step, i, frame));
-      *slot_at(w, scratch + n) = sum;
+    for (uint slice = w->item * unit; slice < slices; slice += w->items * unit) {
+      const Point frame = frame_of(w, slice);
+      // Without its rough mean, a large mean cannot drown the products.
+      real sum = (real)(-w->setup->correlator_means[c]);
+      for (uint i = 0; i < PARTICLES; i++) sum += correlated(w, c, i, seen_at(w, slice, i, frame));
+      *scratch_for(w, slice) = sum;
     }
     synchronise();
     for (uint lag = w->item; lag <= lags; lag += w->items) {
-      // Products are of differences, which a large mean does not drown. The last sum is the mean.
       real sum = ZERO;
-      const uint spacing = points / origins;
-      for (uint n = 0; n < origins * spacing; n += spacing) {
-        const uint later = n + lag * (lag < lags);
-        const real here = *slot_at(w, scratch + n) - w->setup->correlator_means[c];
-        const real there =
-            *slot_at(w, scratch + min(later, later - points)) - w->setup->correlator_means[c];
-        sum += lag < lags ? here * there : here;
+      for (uint slice = 0; slice < origins * spacing; slice += spacing) {
+        const real here = *scratch_for(w, slice);
+        sum +=
+            lag < lags ? here * *scratch_for(w, on_ring(w, slice + lag * w->job->lag_step)) : here;
       }
       add_to_curve(s, CURVE_CORRELATORS + c * (MAX_LAGS + 1) + lag, sum / (scalar)origins);
     }

@@ -70,6 +70,8 @@ INLINE real visit_path(const Walker* w, const Map* map, uint particle, bool alon
     UNROLL for (uint j = 0; j < 2; j++) {
       const uint slice = 2 * (window + w->column) + j;
       BeadMove move = {slice, slice_at(w, slice), j == 1, slice < slices, row, origin(), origin()};
+      // The rest of a team must not read a bead while its first member writes it.
+      if (commit && w->member > 0 && !(CACHED_GRADIENTS && move.odd)) continue;
       if (move.moves) move.from = load(move.beads, particle);
       move.to = mapped(w, map, slice, move.from);
       if (commit) {

@@ -86,6 +86,8 @@ int choose_strip(const Model& model, const Formulas& formulas, const device::Inf
                                                                   device.compute_units))) {
     strip /= 2;
   }
+  while (strip > 2 && strip < slices && divide_up(slices, strip) * strip > 1.15 * slices)
+    strip /= 2;
   // With too few beads to fill a GPU, the time of a sweep is that of one work-item.
   while (strip > 2 && model.checkerboard && !layout.serial &&
          beads / strip < 64.0 * device.compute_units)
@@ -193,7 +195,7 @@ double survey_cost(const Model& model, int slices, bool serial) {
   const config::Measure& measure = model.config.measure;
   // An atomic addition takes a lane at a time on a CPU.
   const double count = serial ? 800 : 150, sum = serial ? 1200 : 400, particles = model.particles();
-  const int points = slices / model.lag_step(slices);
+  const int points = slices / (model.fourth_order ? 2 : 1);
   return count *
              (static_cast<double>(measure.densities.size()) * Model::density_slices() * particles +
               (measure.pair_correlation ? model.pair_slices() * particles * particles / 2 : 0) +
@@ -251,7 +253,7 @@ Layout choose_layout(const Model& model, const Formulas& formulas, const device:
              correlators = !model.config.measure.correlators.empty();
   shape.slots = shape.strips * layout.strip + (model.periodic() || gradients ? LINK_SLOTS : 0) +
                 (gradients ? load.slices / 2 : 0) +
-                (correlators ? load.slices / model.lag_step(load.slices) : 0);
+                (correlators ? divide_up(load.slices, model.coordinates()) : 0);
   choose_crew(model, device, layout);
   layout.team_row = model.checkerboard ? 1 : layout.block * (axes + 1);
   layout.board_rows = std::max(

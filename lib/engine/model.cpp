@@ -11,6 +11,7 @@
 #include "config/read.hpp"
 #include "engine/interface.hpp"
 #include "engine/probes.hpp"
+#include "engine/rewrite.hpp"
 #include "landscape/potential.hpp"
 
 namespace beadwork::engine {
@@ -21,15 +22,6 @@ using landscape::Smoothness;
 
 [[noreturn]] void refuse(const Model& model, const std::string& key, const std::string& text) {
   throw InputError(fmt::format("{}: {}", config::origin(model.config, key), text));
-}
-
-/// With one particle, a potential in all coordinates is an external one.
-void fold_lone_potential(config::System& system) {
-  if (system.particles.size() > 1) return;
-  std::map<std::string, formula::Expr> names;
-  for (const auto& axis : landscape::axis_names(3)) names[axis + "1"] = formula::variable(axis);
-  system.species[0].external = system.species[0].external + substitute(system.potential, names);
-  system.potential = {};
 }
 
 void choose_action(Model& model) {
@@ -181,15 +173,13 @@ std::size_t Model::walker_numbers(int slices) const {
 }
 
 int Model::lag_step(int slices) const {
-  const int unit = fourth_order ? 2 : 1;
-  int step = unit;
-  while (slices % step != 0 || slices / step / 2 + 1 > most_lags) step += unit;
-  return step;
+  const int unit = fourth_order ? 2 : 1, span = 2 * (most_lags - 1) * unit;
+  return (slices + span - 1) / span * unit;
 }
 
 Model make_model(config::Config config, std::optional<bool> doubles) {
   Model model;
-  fold_lone_potential(config.system);
+  simplify_system(config);
   model.landscape = landscape::explore(config);
   model.config = std::move(config);
   const config::System& system = model.system();

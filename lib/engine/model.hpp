@@ -67,7 +67,7 @@ struct Model {
   [[nodiscard]] int number_bytes() const { return doubles ? 8 : 4; }
   /// The numbers that make up one walker's state.
   [[nodiscard]] std::size_t walker_numbers(int slices) const;
-  /// Slices between the points of a correlator, and the lags that it has.
+  /// Slices between the lags of a correlator, and how many it has.
   [[nodiscard]] int lag_step(int slices) const;
   [[nodiscard]] int lags(int slices) const { return slices / lag_step(slices) / 2 + 1; }
   /// Slices that one survey looks at, for densities and for pairs.

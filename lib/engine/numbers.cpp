@@ -49,7 +49,7 @@ Particle particle_numbers(const Model& model, const Layout& layout, const Steps&
       .start_memory = 0,
       .start_spread = 0};
   // A thermal ring could reach over a wall or into a pole, so there a path starts as a point.
-  if (!model.landscape.has_seams && !model.bounded() && !(model.periodic() && model.has_pair)) {
+  if (!model.landscape.rugged && !model.bounded() && !(model.periodic() && model.has_pair)) {
     particle.start_memory = std::min(std::exp(-2 * std::asinh(tau * frequency / 2)), 1 - 1e-5);
     particle.start_spread = std::sqrt(particle.start_memory * tau / own.inertia);
   }

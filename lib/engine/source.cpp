@@ -200,8 +200,8 @@ std::string kernel_source(const Model& model, const Formulas& formulas, const La
       random_source(layout.lanes, model.doubles) +
       files({"interface.h", "walker.cl", "links.cl", "cooperate.cl", "tally.cl", "terms.cl"}) +
       "#line 1 \"formulas\"\n" + formulas.source +
-      files({"action.cl", "boundaries.cl", "measure/slice_terms.cl", "measure/estimators.cl",
-             "measure/measure.cl"});
+      files({"pairs.cl", "action.cl", "boundaries.cl", "measure/slice_terms.cl",
+             "measure/estimators.cl", "measure/measure.cl"});
   if (model.curves.words > 0) source += files({"measure/survey.cl"});
   source += files({model.checkerboard ? "moves/checkerboard.cl" : "moves/bridge.cl"});
   if (model.shifts) source += files({"moves/shift.cl"});

@@ -91,6 +91,22 @@ void settle(const Potential& potential, Landscape& landscape) {
   }
 }
 
+/// Whether the tail of a thermal ring could reach energies that overflow.
+bool is_steep(const Potential& potential, const Landscape& landscape) {
+  const config::System& system = potential.system();
+  const Configuration& start = landscape.starts[0];
+  Scatter scatter;
+  for (std::size_t n = 0; n < 64; ++n) {
+    const std::size_t particle = n % start.size();
+    const Motion& motion = landscape.motions[particle];
+    const Vector at = scatter.near(start[particle], 7 * motion.width, system.dimensions);
+    const double rise = potential.around(start, start.size(), particle, at, false) -
+                        potential.around(start, start.size(), particle, start[particle], false);
+    if (!(rise < 1e3 * (1 / system.beta + motion.frequency))) return true;
+  }
+  return false;
+}
+
 bool is_confined(const Potential& potential, const Landscape& landscape) {
   const config::System& system = potential.system();
   if (system.box) return false;
@@ -170,6 +186,7 @@ Landscape explore(const config::Config& config) try {
   }
   landscape.confined = is_confined(potential, landscape);
   landscape.free_axes = free_axes(potential, landscape);
+  landscape.rugged = is_steep(potential, landscape);
   inspect_seams(potential, landscape);
   return landscape;
 } catch (const Bottomless& fall) {

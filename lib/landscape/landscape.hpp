@@ -28,7 +28,7 @@ struct Landscape {
   std::vector<Configuration> starts;  ///< Groups of walkers take these in turn.
   std::vector<Motion> motions;        ///< For each particle.
   Smoothness smoothness = Smoothness::smooth;
-  bool has_seams = false;  ///< Whether a formula has a branch, kink or pole anywhere.
+  bool rugged = false;     ///< A formula has a branch, kink or pole, or a steep side near a start.
   bool confined = false;   ///< The external potential rises without limit in every direction.
   unsigned free_axes = 0;  ///< Bit a: moving all particles along axis a changes nothing.
   double lowest = 0;       ///< The potential at the first start.

@@ -123,7 +123,7 @@ void inspect(const Term& term, bool skip_origin, Landscape& landscape) {
   std::vector<formula::Expr> all = seams.switches;
   all.insert(all.end(), seams.kinks.begin(), seams.kinks.end());
   all.insert(all.end(), seams.poles.begin(), seams.poles.end());
-  landscape.has_seams = landscape.has_seams || !all.empty();
+  landscape.rugged = landscape.rugged || !all.empty();
   if (term.radial) seams.poles.push_back(formula::variable("r"));
   if (term.formula.is_zero() || (all.empty() && seams.poles.empty())) return;
   const Inspector inspector(term);

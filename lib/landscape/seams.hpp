@@ -5,7 +5,7 @@
 
 namespace beadwork::landscape {
 
-/// Sets `smoothness` and `has_seams`, given the rest of the landscape.
+/// Sets `smoothness` and `rugged`, given the rest of the landscape.
 void inspect_seams(const Potential& potential, Landscape& landscape);
 
 }  // namespace beadwork::landscape

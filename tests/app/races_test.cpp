@@ -1,0 +1,72 @@
+// The kernels under Oclgrind, which reports races and stray accesses but still exits with 0.
+#include <doctest/doctest.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <string>
+
+namespace {
+
+void check_clean(const std::string& workload, const std::string& settings) {
+  const auto file =
+      std::filesystem::temp_directory_path() / fmt::format("beadwork-races-{}.h5", getpid());
+  const std::string command = fmt::format(
+      "oclgrind --data-races --uniform-writes '{}' run '{}/data/workloads/{}.ini' -o '{}' --force "
+      "--run.seed=1 "
+      "--run.walkers=2 --run.warmup=2 --launch.vector_width=1 --launch.work_group=16 {} {} 2>&1",
+      BEADWORK_PROGRAM, BEADWORK_SOURCE_DIR, workload, file.string(), settings,
+      settings.find("run.sweeps") == std::string::npos ? "--run.sweeps=2" : "");
+  std::string output;
+  std::FILE* pipe = popen(command.c_str(), "r");
+  REQUIRE(pipe != nullptr);
+  for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) output += static_cast<char>(letter);
+  pclose(pipe);
+  std::filesystem::remove(file);
+  INFO(workload, " ", settings, "\n", output.substr(0, 2000));
+  CHECK(output.find("on Oclgrind Simulator") != std::string::npos);
+  // Every report names the kernel in which it arose.
+  CHECK(output.find("Kernel:") == std::string::npos);
+}
+
+const std::string single_beads = "--run.moves=checkerboard ";
+
+TEST_CASE("Oclgrind: single beads") {
+  check_clean("oscillator", single_beads + "--path.slices=64");
+  check_clean("trio", single_beads + "--path.slices=13");
+  check_clean("crowd", single_beads + "--system.particles=11 --path.slices=7");
+  check_clean("crowd",
+              single_beads + "--system.particles=8 --path.slices=8 --path.action=fourth-order");
+}
+
+TEST_CASE("Oclgrind: windows in global memory") {
+  check_clean("trio", single_beads + "--path.slices=1021 --run.sweeps=1");
+  check_clean("trio", "--path.slices=1021 --run.sweeps=1");
+}
+
+TEST_CASE("Oclgrind: bridges, shifts and every observable") {
+  check_clean("oscillator", "--path.slices=64 '--system.external=(x^2-4)^2'");
+  check_clean(
+      "crowd",
+      "--system.particles=9 --path.slices=7 --measure.heat_capacity=true --measure.density=x,xy "
+      "--measure.bins=8 "
+      "--measure.pair_correlation=true --correlators.x=x --observables.y=y --pair_observables.d=r");
+  check_clean("trio",
+              "--path.slices=12 --path.action=fourth-order --system.external=0 "
+              "--system.potential=r12^2+r23^2");
+  check_clean("trio", "--path.slices=10 '--system.walls=r<3' --system.hard_core=0.2");
+}
+
+TEST_CASE("Oclgrind: exchange") {
+  check_clean("bosons",
+              "--system.particles=3 --path.slices=15 --system.statistics=fermions --run.sweeps=12");
+  check_clean("helium",
+              "--system.particles=8 --path.slices=24 --measure.pressure=true "
+              "--measure.structure_factor=true");
+  check_clean("helium",
+              "--system.particles=3 --path.slices=9 --path.action=primitive --system.pair=0 "
+              "--system.hard_core=1 --run.sweeps=12");
+}
+
+}  // namespace
