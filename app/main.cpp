@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 
 #include "base/errors.hpp"
@@ -10,7 +9,9 @@
 #include "commands.hpp"
 #include "embedded/version.hpp"
 #include "output.hpp"
+#include "ranks/world.hpp"
 #include "report/table.hpp"
+#include "signals.hpp"
 
 namespace beadwork::app {
 namespace {
@@ -75,6 +76,8 @@ int guarded_dispatch(const std::vector<std::string>& words) {
     return code;
   } catch (const std::exception& error) {
     const auto [code, message] = failure_of(error);
+    // Every rank of a job has the same words, so the first speaks for all.
+    if (code == exit_bad_input && ranks::launched_as_follower()) return exit_done;
     print_failure(message, code, json);
     return code;
   }
@@ -84,8 +87,6 @@ int guarded_dispatch(const std::vector<std::string>& words) {
 }  // namespace beadwork::app
 
 int main(int count, char** words) {
-  // A closed pipe or a file-size limit fails the write, which is reported, instead of killing us.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  beadwork::app::hold_write_signals();
   return beadwork::app::guarded_dispatch({words + std::min(count, 1), words + count});
 }

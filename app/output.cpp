@@ -72,6 +72,7 @@ void print_failure(const std::string& message, int code, bool json) {
   if (!json || standard_output.used) return;
   const report::Json document{{"status", "error"}, {"error", message}, {"exit_code", code}};
   std::fputs(report::json_text(document).c_str(), stdout);
+  std::fflush(stdout);
 }
 
 void print_written(const Arguments& arguments, const std::filesystem::path& file) {

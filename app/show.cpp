@@ -19,7 +19,8 @@ int show_command(const Arguments& arguments) {
     return exit_done;
   }
   print_result(arguments, study, file);
-  return exit_code(study);
+  // An unfinished run is nothing that this command could be repeated for.
+  return exit_code(study) == exit_unreliable ? exit_unreliable : exit_done;
 }
 
 }  // namespace beadwork::app

@@ -1,28 +1,18 @@
 #include "simulate.hpp"
 
-#include <csignal>
+#include <cstdlib>
 
 #include "base/errors.hpp"
 #include "config/read.hpp"
 #include "output.hpp"
 #include "ranks/world.hpp"
 #include "report/progress.hpp"
+#include "services/compilation.hpp"
+#include "signals.hpp"
 #include "store/destination.hpp"
 
 namespace beadwork::app {
 namespace {
-
-volatile std::sig_atomic_t signalled = 0;
-
-void catch_signals() {
-  struct sigaction action {};
-  action.sa_handler = [](int /*signal*/) { signalled = 1; };
-  action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
-  // A driver's compiler may have claimed these as well.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-}
 
 store::Destination::Mode mode_of(const Arguments& arguments) {
   using Mode = store::Destination::Mode;
@@ -52,8 +42,7 @@ int simulate_on(const ranks::World& world, const Arguments& arguments, services:
   options.file = place.substr(1);
   options.resume = arguments.has("resume") && place[0] == '+';
   options.profile = arguments.has("profile");
-  options.on_device = catch_signals;
-  options.signalled = [] { return signalled != 0; };
+  options.signalled = stop_requested;
   options.on_progress = [&](const services::Progress& now) {
     progress.update(now.phase, now.fraction, now.energy, now.seconds_left);
   };
@@ -66,12 +55,9 @@ int simulate_on(const ranks::World& world, const Arguments& arguments, services:
   return exit_code(study);
 }
 
-}  // namespace
-
-int simulate(const Arguments& arguments,
-             const std::function<services::Series(const config::Source&)>& make_series) {
+int simulate_in_job(const Arguments& arguments,
+                    const std::function<services::Series(const config::Source&)>& make_series) {
   const services::RunOptions options;
-  catch_signals();
   const ranks::Job job;
   const ranks::World world = ranks::World::everyone();
   try {
@@ -84,6 +70,17 @@ int simulate(const Arguments& arguments,
     if (!world.failed_together()) world.abort(code);
     return code;
   }
+}
+
+}  // namespace
+
+int simulate(const Arguments& arguments,
+             const std::function<services::Series(const config::Source&)>& make_series) {
+  hold_stop_signals();
+  const int code = simulate_in_job(arguments, make_series);
+  // A compiler that is still at work would crash once its library's globals are destroyed.
+  if (services::has_abandoned_compiler()) std::_Exit(code);
+  return code;
 }
 
 }  // namespace beadwork::app

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <span>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -14,6 +13,7 @@
 #include "output.hpp"
 #include "report/csv.hpp"
 #include "report/progress.hpp"
+#include "report/summary.hpp"
 #include "services/scan.hpp"
 #include "store/destination.hpp"
 #include "store/store.hpp"
@@ -38,24 +38,29 @@ std::vector<services::SweptSetting> settings_in(const Arguments& arguments) {
   const std::vector<std::string>& known = services::sweepable_settings();
   std::vector<services::SweptSetting> settings = {
       {known[0], counts_in(arguments.value("chunks"), "--chunks", 1, config::limits::walkers)}};
+  const auto setting_named = [&](const std::string& name) -> services::SweptSetting& {
+    const auto found = std::ranges::find(settings, name, &services::SweptSetting::name);
+    return found == settings.end() ? settings.emplace_back(services::SweptSetting{name, {}})
+                                   : *found;
+  };
   for (const std::string& text : arguments.values("vary")) {
     const std::size_t equals = text.find('=');
     const std::string key = text.substr(0, equals), name = key.substr(key.find('.') + 1);
-    if (name == "all") {
-      for (const std::string& each : std::span(known).subspan(1)) settings.push_back({each, {}});
+    if (text == "all") {
+      for (const std::string& each : known) setting_named(each);
       continue;
     }
     if (std::ranges::count(known, name) == 0) {
       throw InputError(fmt::format("--vary: unknown setting {}; {}", in_quotes(name),
                                    did_you_mean(name, known, "the settings are " + join(known))));
     }
-    const auto list =
-        equals == std::string::npos ? std::nullopt : std::optional(text.substr(equals + 1));
-    services::SweptSetting& setting = name == known[0] ? settings[0] : settings.emplace_back();
-    setting = {name, counts_in(list, "--vary " + name, 1,
-                               name == "queues"               ? 2
-                               : name == "launches_per_flush" ? 4096
-                                                              : config::limits::walkers)};
+    std::vector<int>& values = setting_named(name).values;
+    if (equals == std::string::npos) continue;
+    const int most = name == "queues"               ? 2
+                     : name == "launches_per_flush" ? 4096
+                                                    : config::limits::walkers;
+    for (const int value : counts_in(text.substr(equals + 1), "--vary " + name, 1, most))
+      values.push_back(value);
   }
   return settings;
 }
@@ -78,11 +83,15 @@ int sweep_command(const Arguments& arguments) {
       [&](const std::string& phase, double fraction) { progress.update(phase, fraction); });
   progress.finish();
   if (destination) store::save(destination->path(), timings);
+  const bool tables = !arguments.has("csv") && !arguments.json;
+  if (const std::string note = report::rounding_note(timings); !tables && !note.empty())
+    print_note(note);
   if (arguments.has("csv") && !arguments.json) {
     print(report::to_csv(report::timings_sheet(timings)));
   } else {
     print_result(arguments, timings, destination ? destination->path() : "");
   }
+  if (destination) print_note("Wrote " + destination->path().string());
   return exit_done;
 }
 

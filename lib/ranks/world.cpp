@@ -26,6 +26,13 @@ bool is_launched() {
 
 }  // namespace
 
+bool launched_as_follower() {
+  return std::ranges::any_of(std::array{"PMIX_RANK", "PMI_RANK"}, [](const char* name) {
+    const char* rank = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing changes it
+    return rank != nullptr && std::string_view(rank) != "0";
+  });
+}
+
 std::pair<int, int> World::share(int count) const {
   const auto edge = [&](int rank) {
     return static_cast<int>((std::int64_t{count} * rank + size_ - 1) / size_);

@@ -11,6 +11,9 @@
 
 namespace beadwork::ranks {
 
+/// Whether a launcher started this process as any rank but the first. It needs no Job.
+bool launched_as_follower();
+
 /// Starts MPI if a launcher started this process, and ends it again.
 class Job {
  public:

@@ -150,6 +150,7 @@ Json document(const result::Timings& timings) {
            {"best", nullptr},
            {"device", timings.device},
            {"cache_bytes", timings.cache_bytes},
+           {"group_walkers", timings.group_walkers},
            {"settings", Json::object()}};
   for (const result::SettingSweep& sweep : timings.sweeps) {
     if (sweep.setting == "chunk") {

@@ -27,11 +27,16 @@ Status overall_status(const result::Study& study) {
 }
 
 std::string outcome_text(const result::Point& point) {
-  static const std::map<std::string, std::string> reasons{{"error", "reached the error asked for"},
-                                                          {"sweeps", "made the sweeps asked for"},
-                                                          {"time", "stopped at the time limit"},
-                                                          {"signal", "stopped by a signal"},
-                                                          {"fault", "stopped by a fault"}};
+  static const std::map<std::string, std::string> reasons{
+      {"error", "reached the error asked for"},
+      {"sweeps", "made the sweeps asked for"},
+      {"time", "stopped at the time limit"},
+      {"signal", "stopped by a signal"},
+      {"fault", "stopped by a fault"},
+      {"size", "too large for the device"},
+      {"time step", "stopped at the smallest time step"},
+      {"no resolution", "stopped without an error bar"},
+      {"merge", "merged from independent runs"}};
   const auto found = reasons.find(point.stopped_by);
   const std::string reason = found == reasons.end() ? "" : found->second;
   if (point.status == Status::interrupted) {

@@ -15,9 +15,9 @@ std::string warning_lines(const std::vector<std::string>& warnings) {
   return text;
 }
 
-std::string profile_text(const std::string& title, const std::vector<result::Timing>& profile) {
+std::string profile_text(const std::vector<result::Timing>& profile) {
   if (profile.empty()) return "";
-  return fmt::format("\n{}:\n{}", printable(title), to_text(profile_table(profile)));
+  return "\nProfile:\n" + to_text(profile_table(profile));
 }
 
 std::string scan_summary(const result::Study& study) {
@@ -27,7 +27,7 @@ std::string scan_summary(const result::Study& study) {
   }
   text += '\n' + outcome_text(study) + '\n' + warning_lines(all_warnings(study));
   for (const result::Point& point : study.points) {
-    text += profile_text("Profile at " + values_text(point), point.performance.profile);
+    text += profile_text(point.performance.profile);
   }
   return text;
 }
@@ -119,7 +119,7 @@ std::string summary(const result::Point& point) {
   std::string text = to_text(observables_table(point.observables));
   text += (text.empty() ? "" : "\n") + outcome_text(point) + '\n' + warning_lines(point.warnings);
   for (const std::string& fact : run_facts(point)) text += printable(fact) + '\n';
-  return text + profile_text("Profile", point.performance.profile);
+  return text + profile_text(point.performance.profile);
 }
 
 std::string summary(const result::Study& study) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "report/format.hpp"
 #include "report/summary.hpp"
 
@@ -48,6 +49,23 @@ Table timings_table(const result::SettingSweep& sweep, std::int64_t cache_bytes)
   return table;
 }
 
+std::string rounding_note(const result::Timings& timings) {
+  const std::int64_t step = std::max<std::int64_t>(1, timings.group_walkers);
+  std::vector<std::string> rounded;
+  for (const result::SettingSweep& sweep : timings.sweeps) {
+    for (const result::Candidate& candidate : sweep.candidates) {
+      if (sweep.setting != "chunk" || candidate.value == sweep.reference) continue;
+      const std::int64_t used =
+          std::min(sweep.reference, (candidate.value + step - 1) / step * step);
+      if (used != candidate.value)
+        rounded.push_back(fmt::format("{} ran as {}", candidate.value, used));
+    }
+  }
+  if (rounded.empty()) return "";
+  return fmt::format("A chunk is whole work-groups of {}, and at most all walkers: {}.",
+                     counted(step, "walker"), join(rounded));
+}
+
 std::string verdict(const result::SettingSweep& sweep) {
   const auto find = [&](std::int64_t value) {
     return std::find_if(sweep.candidates.begin(), sweep.candidates.end(),
@@ -74,6 +92,7 @@ std::string summary(const result::Timings& timings) {
   if (timings.cache_bytes > 0)
     text += fmt::format(", {} of cache", bytes_text(timings.cache_bytes));
   text += '\n';
+  if (const std::string note = rounding_note(timings); !note.empty()) text += note + '\n';
   for (const result::SettingSweep& sweep : timings.sweeps) {
     double fastest = 0;
     for (const result::Candidate& candidate : sweep.candidates) {

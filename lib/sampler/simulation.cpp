@@ -33,17 +33,11 @@ std::int64_t longest_warmup(const engine::Model& model, int slices) {
 
 }  // namespace
 
-bool is_active(const State& state, std::size_t stage) {
-  const Stage& own = state.stages[stage];
-  return stage + 2 >= state.stages.size() || !own.sampling || own.sums.sweeps() < own.target;
-}
-
 Simulation::Simulation(engine::Model model, State state)
     : model_(std::move(model)),
       formulas_(engine::write_formulas(model_)),
       tail_(analysis::tail_correction(model_.system())),
       state_(std::move(state)) {
-  require_fit(model_, state_);
   const config::Run& run = model_.config.run;
   for (Stage& stage : state_.stages) {
     if (stage.completed && stage.completed->sweeps() != run.sweeps) stage.completed.reset();
@@ -53,6 +47,7 @@ Simulation::Simulation(engine::Model model, State state)
     }
   }
   if (state_.stopped_by == "setbacks") state_.setbacks = 0;
+  if (state_.stopped_by == "size") state_.fault.clear();  // This device may be larger.
   if (state_.fault.empty()) state_.stopped_by.clear();
   const int stages = model_.config.path.slices ? 1 : first_stages;
   for (int n = static_cast<int>(state_.stages.size()); n < stages; ++n)

@@ -18,9 +18,6 @@ struct Workbench {
   std::function<Extents(std::size_t stage)> extents;
 };
 
-/// The stages that are still sampled: the last two, and any that has not reached its first goal.
-bool is_active(const State& state, std::size_t stage);
-
 class Simulation {
  public:
   /// `state` is new, with no stages yet, or one to resume.

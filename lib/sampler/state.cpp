@@ -82,6 +82,11 @@ Stage unpack_stage(result::Record& record, const std::string& prefix) {
 
 }  // namespace
 
+bool is_active(const State& state, std::size_t stage) {
+  const Stage& own = state.stages[stage];
+  return stage + 2 >= state.stages.size() || !own.sampling || own.sums.sweeps() < own.target;
+}
+
 void pack(State& state, int number, result::Record& record,
           const std::function<bool(std::size_t)>& expendable) {
   const std::string prefix = fmt::format("run-{}/", number);
@@ -120,6 +125,7 @@ std::vector<State> unpack(result::Record& record) {
     state.fault = entry<std::string>(record, prefix + "fault");
     std::istringstream devices(entry<std::string>(record, prefix + "devices"));
     for (std::string name; std::getline(devices, name);) state.devices.push_back(name);
+    if (state.walkers < 1 || counters[6] < 1) damaged(prefix + "counters");
     for (std::int64_t n = 0; n < counters[6]; ++n)
       state.stages.push_back(unpack_stage(record, fmt::format("{}stage-{}/", prefix, n)));
   }
@@ -131,12 +137,26 @@ void require_fit(const engine::Model& model, const State& state) {
     const stats::Table table = stage.sums.groups.table();
     const std::size_t curves = stage.sums.curves.size();
     if (stage.slices < 1 || table.tallies != model.tallies.count ||
+        stage.sums.ensemble.table().tallies != table.tallies ||
+        stage.sums.ensemble.sweeps() != stage.sums.sweeps() ||
         table.groups != engine::bin_groups(state.walkers) ||
         stage.adapted.size() != static_cast<std::size_t>(table.tallies) ||
         (curves != 0 && curves != static_cast<std::size_t>(engine::curve_cells) *
                                       analysis::curve_numbers(model))) {
       damaged("its bins do not fit its config");
     }
+  }
+}
+
+void require_paths(const engine::Model& model, const State& state) {
+  for (std::size_t number = 0; number < state.stages.size(); ++number) {
+    const Stage& stage = state.stages[number];
+    if (!is_active(state, number) || stage.before + stage.sums.sweeps() == 0) continue;
+    const bool fits = (state.doubles ? std::holds_alternative<Numbers>(stage.paths)
+                                     : std::holds_alternative<std::vector<float>>(stage.paths)) &&
+                      std::visit([](const auto& numbers) { return numbers.size(); }, stage.paths) ==
+                          model.walker_numbers(stage.slices) * state.walkers;
+    if (!fits) damaged("its paths do not fit its config");
   }
 }
 

@@ -49,6 +49,9 @@ struct State {
   std::vector<std::string> devices;  ///< In the order of their use.
 };
 
+/// The stages that are still sampled: the last two, and any that has not reached its first goal.
+bool is_active(const State& state, std::size_t stage);
+
 /// Adds the state to a record under `run-<number>/`. The paths of a stage move there if
 /// `expendable` says so, and are copied otherwise.
 void pack(State& state, int number, result::Record& record,
@@ -60,5 +63,7 @@ std::vector<State> unpack(result::Record& record);
 
 /// Throws InputError unless the bins are those that this model takes.
 void require_fit(const engine::Model& model, const State& state);
+/// Throws InputError unless each stage that is under way has the paths of all its walkers.
+void require_paths(const engine::Model& model, const State& state);
 
 }  // namespace beadwork::sampler

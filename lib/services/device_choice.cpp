@@ -7,14 +7,16 @@
 
 namespace beadwork::services {
 
-DeviceChoice::DeviceChoice(const std::vector<device::Info>& devices) : info_(devices.at(0)) {
-  if (devices.size() == 1) return;
-  // A device has numbered seats, each a lock that ends with its process. Schedulers often give each
-  // job a temporary folder of its own, so the locks are in the machine's shared memory.
+DeviceChoice::DeviceChoice(const std::vector<device::Info>& devices,
+                           const std::filesystem::path& folder)
+    : info_(devices.at(0)) {
+  // A GPU that was asked for by name is held too, so that runs with a choice avoid it.
+  if (!info_.gpu) return;
+  // A device has numbered seats, each a lock that ends with its process.
   constexpr int most_seats = 64;
   for (int seat = 0; seat < most_seats; ++seat) {
     for (const device::Info& device : devices) {
-      const std::string path = fmt::format("/dev/shm/beadwork-{}-{}.lock", device.address, seat);
+      const auto path = folder / fmt::format("beadwork-{}-{}.lock", device.address, seat);
       int file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW);
       if (file < 0) file = open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_CREAT, 0444);
       if (file < 0) continue;

@@ -1,6 +1,7 @@
 // Picks the device for a run, so that processes on one machine spread over its GPUs.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "device/devices.hpp"
@@ -13,7 +14,10 @@ class DeviceChoice {
  public:
   explicit DeviceChoice(const std::string& request)
       : DeviceChoice(device::matching(device::list(), request)) {}
-  explicit DeviceChoice(const std::vector<device::Info>& devices);
+  /// Schedulers often give each job a temporary folder of its own, so by default the locks are in
+  /// the machine's shared memory.
+  explicit DeviceChoice(const std::vector<device::Info>& devices,
+                        const std::filesystem::path& folder = "/dev/shm");
   DeviceChoice(const DeviceChoice&) = delete;
   DeviceChoice& operator=(const DeviceChoice&) = delete;
   ~DeviceChoice();

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
+#include <utility>
 
 namespace beadwork::services {
 namespace {
 
-/// A message is empty if it asks for work, and otherwise holds a record.
+/// The first byte of a message.
+enum Kind : char { work_wanted, bunch_given, state_reached, stop_wanted };
+
 template <class Item>
 void append(std::string& bytes, std::span<const Item> items) {
   const std::uint64_t size = items.size_bytes();
@@ -26,7 +28,7 @@ Container extract(std::string_view& bytes) {
 }
 
 std::string to_bytes(const result::Record& record) {
-  std::string bytes;
+  std::string bytes{state_reached};
   for (const auto& [name, array] : record) {
     append(bytes, std::span(name));
     bytes += static_cast<char>(array.index());
@@ -53,11 +55,13 @@ result::Record from_bytes(std::string_view bytes) {
 }  // namespace
 
 Dispatch::Dispatch(ranks::World world, std::vector<Member>& members)
-    : world_(world),
-      members_(members),
-      waiting_(members.size()),
-      working_(world.leads() ? world.size() - 1 : 0) {
-  std::iota(waiting_.begin(), waiting_.end(), 0);
+    : world_(world), members_(members) {
+  for (std::size_t number = 0; number < members.size(); ++number) {
+    if (!members[number].simulation->finished())
+      waiting_.push_back(static_cast<std::int64_t>(number));
+  }
+  even_share_ = (waiting_.size() + world.size() - 1) / world.size();
+  for (int rank = 1; world.leads() && rank < world.size(); ++rank) working_.insert(rank);
 }
 
 std::vector<std::int64_t> Dispatch::next_bunch() {
@@ -65,9 +69,8 @@ std::vector<std::int64_t> Dispatch::next_bunch() {
   // Points that stop by the clock must all start at once.
   const bool timed = members_[0].simulation->model().config.run.seconds.has_value();
   const std::size_t ranks = world_.size();
-  const std::size_t wanted = timed || ranks == 1
-                                 ? (members_.size() + ranks - 1) / ranks
-                                 : std::max<std::size_t>(1, waiting_.size() / (2 * ranks));
+  const std::size_t wanted =
+      timed || ranks == 1 ? even_share_ : std::max<std::size_t>(1, waiting_.size() / (2 * ranks));
   const auto end =
       waiting_.begin() + static_cast<std::ptrdiff_t>(std::min(wanted, waiting_.size()));
   std::vector<std::int64_t> bunch(waiting_.begin(), end);
@@ -75,45 +78,53 @@ std::vector<std::int64_t> Dispatch::next_bunch() {
   return bunch;
 }
 
+std::vector<std::int64_t> Dispatch::request_bunch() {
+  world_.send(0, std::string{work_wanted});
+  std::string answer;
+  while ((answer = world_.receive(true)->bytes)[0] == stop_wanted) closed_ = true;
+  std::string_view bytes = std::string_view(answer).substr(1);
+  return extract<std::vector<std::int64_t>>(bytes);
+}
+
 std::vector<Member*> Dispatch::take() {
-  std::vector<std::int64_t> bunch;
-  if (world_.leads()) {
-    serve();
-    bunch = next_bunch();
-  } else {
-    world_.send(0, "");
-    const std::string answer = world_.receive(true).value_or(ranks::Message{}).bytes;
-    std::string_view bytes = answer;
-    bunch = extract<std::vector<std::int64_t>>(bytes);
-  }
   std::vector<Member*> taken;
-  for (const std::int64_t number : bunch) taken.push_back(&members_[number]);
+  for (const std::int64_t number : world_.leads() ? next_bunch() : request_bunch())
+    taken.push_back(&members_[number]);
   return taken;
 }
 
 void Dispatch::report(const std::vector<Member*>& members) const {
-  for (const Member* member : world_.leads() ? std::vector<Member*>() : members) {
+  if (world_.leads()) return;
+  for (const Member* member : members) {
     result::Record record;
     sampler::pack(member->simulation->state(), 0, record, [](std::size_t) { return false; });
     world_.send(0, to_bytes(record));
   }
 }
 
+void Dispatch::close() {
+  if (std::exchange(closed_, true)) return;
+  waiting_.clear();
+  if (!world_.leads()) world_.send(0, std::string{stop_wanted});
+  for (const int rank : working_) world_.send(rank, std::string{stop_wanted});
+}
+
 void Dispatch::serve() {
-  while (working_ > 0) {
-    const std::optional<ranks::Message> message = world_.receive(false);
-    if (!message) return;
-    if (message->bytes.empty()) {
+  while (const std::optional<ranks::Message> message = world_.receive(false)) {
+    const char kind = message->bytes[0];
+    if (kind == stop_wanted) {
+      close();
+    } else if (kind == work_wanted) {
       const std::vector<std::int64_t> bunch = next_bunch();
-      std::string answer;
+      std::string answer{bunch_given};
       append(answer, std::span(bunch));
       world_.send(message->from, answer);
-      working_ -= bunch.empty() ? 1 : 0;
-      continue;
+      if (bunch.empty()) working_.erase(message->from);
+    } else {
+      result::Record record = from_bytes(std::string_view(message->bytes).substr(1));
+      sampler::State state = std::move(sampler::unpack(record)[0]);
+      members_.at(state.point).simulation->state() = std::move(state);
     }
-    result::Record record = from_bytes(message->bytes);
-    sampler::State state = std::move(sampler::unpack(record)[0]);
-    members_.at(state.point).simulation->state() = std::move(state);
   }
 }
 

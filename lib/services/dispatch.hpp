@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <vector>
 
 #include "ranks/world.hpp"
@@ -9,7 +10,7 @@
 
 namespace beadwork::services {
 
-/// With one rank, it simply hands out all points at once.
+/// With one rank, it simply hands out all unfinished points at once.
 class Dispatch {
  public:
   Dispatch(ranks::World world, std::vector<Member>& members);
@@ -18,20 +19,26 @@ class Dispatch {
   std::vector<Member*> take();
   /// Sends their states to the leader.
   void report(const std::vector<Member*>& members) const;
-  /// On the leader, answers what has come.
+  /// Deals with the messages that have come.
   void serve();
   /// Whether other ranks are still at work.
-  [[nodiscard]] bool busy() const { return working_ > 0; }
-  /// On the leader: no more points are handed out.
-  void close() { waiting_.clear(); }
+  [[nodiscard]] bool busy() const { return !working_.empty(); }
+
+  /// Asks every rank to stop; no more points are handed out.
+  void close();
+  /// Whether any rank is known to have asked that.
+  [[nodiscard]] bool closed() const { return closed_; }
 
  private:
   std::vector<std::int64_t> next_bunch();
+  std::vector<std::int64_t> request_bunch();
 
   ranks::World world_;
   std::vector<Member>& members_;
   std::deque<std::int64_t> waiting_;
-  int working_;  ///< Other ranks that have not been told to stop.
+  std::size_t even_share_ = 0;
+  std::set<int> working_;  ///< On the leader, the ranks that will ask for work again.
+  bool closed_ = false;
 };
 
 }  // namespace beadwork::services

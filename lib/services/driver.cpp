@@ -18,7 +18,7 @@ Driver::~Driver() {
 
 double Driver::seconds_left(const Member& member) const {
   double left = member.simulation->model().config.run.seconds.value_or(INFINITY) -
-                situation_.seconds - reserve_;
+                situation_.seconds - situation_.reserve;
   for (const Flight& flight : flights_) left -= flight.expected_seconds;
   return left;
 }
@@ -29,9 +29,28 @@ bool Driver::is_flying(const Member* member) const {
   });
 }
 
+/// Whether the stage's kernel is ready.
+bool Driver::prepare(const Member& member, int slices) {
+  if (!residents_.needs_compiler(member, slices)) return true;
+  if (!flights_.empty() || situation_.signalled) return false;
+  // A signal may leave the device to the compiler for good.
+  for (Member* each : running_) residents_.fetch_paths(*each);
+  const double start = profile_.seconds();
+  compiling_ = true;
+  const bool ready = residents_.compile(member, slices, [this] {
+    agree(0, nullptr);
+    return !situation_.signalled;
+  });
+  compiling_ = landed_sampling_ = false;
+  landed_ = profile_.seconds();
+  compile_seconds_ += landed_ - start;
+  return ready;
+}
+
 bool Driver::issue() {
   // The lane that has had the least time goes next.
-  std::optional<std::tuple<double, int, int>> next;
+  std::tuple<double, int, int> next;
+  const Member* first = nullptr;
   for (const Member* member : running_) {
     const auto& stages = member->simulation->state().stages;
     for (std::size_t stage = 0; stage < stages.size() && seconds_left(*member) > 0; ++stage) {
@@ -41,17 +60,21 @@ bool Driver::issue() {
       const Lane* lane = residents_.find(member->family, stages[stage].slices);
       const std::tuple candidate(lane == nullptr ? 0 : lane->seconds, member->family,
                                  stages[stage].slices);
-      next = std::min(next.value_or(candidate), candidate);
+      if (first == nullptr || candidate < next)
+        std::tie(first, next) = std::pair(member, candidate);
     }
   }
-  if (next) issue_for(std::get<1>(*next), std::get<2>(*next));
-  return next.has_value();
+  if (first == nullptr || !prepare(*first, std::get<2>(next))) return false;
+  // Compiling may have used up the time.
+  if (seconds_left(*first) <= 0) return false;
+  issue_for(first->family, std::get<2>(next));
+  return true;
 }
 
 void Driver::issue_for(int family, int slices) {
   Flight flight;
   std::vector<std::size_t> stages;
-  double seconds = tuner::flush_seconds;
+  double seconds = INFINITY;
   std::int64_t tick = sampler::endless;
   for (Member* member : running_) {
     const auto& own = member->simulation->state().stages;
@@ -71,14 +94,16 @@ void Driver::issue_for(int family, int slices) {
   const int ensembles = static_cast<int>(stages.size());
   std::optional<double> sweep_seconds = lane.sweep_seconds;
   if (sweep_seconds) *sweep_seconds *= std::max(1.0, 1.0 * ensembles / lane.timed_ensembles);
-  const tuner::Stride stride = tuner::choose_stride(flight.members[0]->simulation->model(), layout,
-                                                    ensembles, sweep_seconds, seconds, tick);
+  const tuner::Stride stride =
+      tuner::choose_stride(flight.members[0]->simulation->model(), layout, ensembles, sweep_seconds,
+                           {tuner::flush_seconds, seconds}, tick);
   std::vector<engine::Order> orders;
   std::int64_t longest = 0;
   for (std::size_t n = 0; n < stages.size(); ++n) {
     Member& member = *flight.members[n];
     orders.push_back(member.simulation->order(stages[n], member.place, stride.sweeps(),
                                               stride.sweeps_per_launch, layout.block_sweeps));
+    member.simulation->state().stages[stages[n]].paths = std::string();
     longest = std::max(longest, orders.back().sweeps);
   }
   flight.expected_seconds = sweep_seconds.value_or(0) * static_cast<double>(longest);
@@ -98,10 +123,9 @@ void Driver::issue_for(int family, int slices) {
 void Driver::agree(double flush_seconds, Flight* flight) {
   const Situation own = supervisor_.look();
   std::array shared{own.seconds, own.signalled ? 1.0 : 0.0, own.checkpoint_due ? 1.0 : 0.0,
-                    supervisor_.reserve(), flush_seconds};
+                    own.reserve, flush_seconds};
   world_.maximum(shared);
-  situation_ = {shared[0], shared[1] > 0, shared[2] > 0};
-  reserve_ = shared[3];
+  situation_ = {shared[0], shared[1] > 0, shared[2] > 0, shared[3]};
   if (flight == nullptr) return;
   const auto& orders = flight->flush.orders;
   const auto longest =
@@ -134,6 +158,7 @@ void Driver::land() {
   const engine::Profile::Activity analysing(profile_, "analysis");
   for (std::size_t n = 0; n < flush.orders.size(); ++n) {
     sampler::Simulation& simulation = *flight.members[n]->simulation;
+    record_device(simulation, residents_.device());
     simulation.absorb(flush.orders[n], flush.output(n));
     if (flush.orders[n].surveying) simulation.state().sampling_seconds += seconds;
     simulation.decide(residents_.workbench(*flight.members[n]));
@@ -154,16 +179,26 @@ void Driver::retire() {
   });
 }
 
+void Driver::checkpoint() {
+  for (Member* member : running_) residents_.fetch_paths(*member);
+  supervisor_.checkpoint();
+  for (Member* member : running_) residents_.drop_paths(*member);
+  situation_.checkpoint_due = false;
+}
+
 void Driver::run(const std::vector<Member*>& members) {
   running_ = members;
-  for (Member* member : running_) member->simulation->decide(residents_.workbench(*member));
   agree(0, nullptr);
+  for (Member* member : running_) {
+    // Without a warm-up, the first decision may look at the starting paths.
+    const auto is_ready = [&](const sampler::Stage& stage) {
+      return stage.sampling || stage.target > 0 || prepare(*member, stage.slices);
+    };
+    if (std::ranges::all_of(member->simulation->state().stages, is_ready))
+      member->simulation->decide(residents_.workbench(*member));
+  }
   for (retire(); !running_.empty(); retire()) {
-    if (situation_.checkpoint_due && flights_.empty()) {
-      for (Member* member : running_) residents_.fetch_paths(*member);
-      supervisor_.checkpoint();
-      situation_.checkpoint_due = false;
-    }
+    if (situation_.checkpoint_due && flights_.empty()) checkpoint();
     while (flights_.size() < flushes_under_way && !situation_.signalled &&
            !situation_.checkpoint_due && issue()) {
     }

@@ -13,15 +13,14 @@ struct Situation {
   double seconds = 0;  ///< Since the command started.
   bool signalled = false;
   bool checkpoint_due = false;
+  double reserve = 0;  ///< The time to leave for the last save.
 };
 
 struct Supervisor {
-  /// This process's own view, asked after each flush.
+  /// This process's own view, asked after each flush and while compiling.
   std::function<Situation()> look;
   /// Called with the device idle and the paths fetched.
   std::function<void()> checkpoint;
-  /// The time to leave for the last save.
-  std::function<double()> reserve;
 };
 
 class Driver {
@@ -40,6 +39,9 @@ class Driver {
 
   /// When the last flush ended, in the profile's seconds.
   [[nodiscard]] double landed() const { return landed_; }
+  [[nodiscard]] bool compiling() const { return compiling_; }
+  /// The time that finished compilations took.
+  [[nodiscard]] double compile_seconds() const { return compile_seconds_; }
   /// How the last flush was launched: its chunk in walkers, its launches and its queues.
   [[nodiscard]] const std::array<int, 3>& launch_settings() const { return launch_settings_; }
 
@@ -53,11 +55,13 @@ class Driver {
 
   [[nodiscard]] double seconds_left(const Member& member) const;
   [[nodiscard]] bool is_flying(const Member* member) const;
+  bool prepare(const Member& member, int slices);
   bool issue();
   void issue_for(int family, int slices);
   void land();
   void agree(double flush_seconds, Flight* flight);
   void retire();
+  void checkpoint();
 
   Residents& residents_;
   ranks::World world_;
@@ -66,8 +70,8 @@ class Driver {
   std::vector<Member*> running_;
   std::deque<Flight> flights_;
   Situation situation_;
-  double reserve_ = 0, landed_ = 0;
-  bool landed_sampling_ = false;
+  double landed_ = 0, compile_seconds_ = 0;
+  bool landed_sampling_ = false, compiling_ = false;
   std::array<int, 3> launch_settings_{};
 };
 

@@ -51,8 +51,21 @@ sampler::State new_state(const engine::Model& model, const device::Info& device,
 
 }  // namespace
 
-std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device, int ranks,
-                                  std::uint64_t seed) {
+void record_device(sampler::Simulation& simulation, const device::Info& device) {
+  const config::Launch& launch = simulation.model().config.launch;
+  std::string name = device.name;
+  if (launch.vector_width) name += fmt::format(" (vector_width {})", *launch.vector_width);
+  if (launch.work_group) name += fmt::format(" (work_group {})", *launch.work_group);
+  std::vector<std::string>& devices = simulation.state().devices;
+  const auto has_swept = [](const sampler::Stage& stage) {
+    return stage.before + stage.measured().sweeps() > 0;
+  };
+  if (std::ranges::none_of(simulation.state().stages, has_swept)) devices.clear();
+  if (devices.empty() || devices.back() != name) devices.push_back(name);
+}
+
+std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device,
+                                  Division division, std::uint64_t seed) {
   std::map<std::string, std::vector<std::size_t>> shapes;
   for (std::size_t n = 0; n < tasks.size(); ++n)
     shapes[shape_of(tasks[n], engine::write_formulas(tasks[n].model), seed)].push_back(n);
@@ -68,7 +81,8 @@ std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& d
         first.state
             ? first.state->walkers
             : first.model.config.run.walkers.value_or(engine::choose_walkers(
-                  first.model, engine::write_formulas(first.model), device, slices, count, ranks));
+                  first.model, engine::write_formulas(first.model), device, slices,
+                  (count + division.of_systems - 1) / division.of_systems, division.of_walkers));
     const double fitting =
         static_cast<double>(device.memory_bytes) / 4 / device_bytes(first.model, slices, walkers);
     const int most = static_cast<int>(std::clamp(fitting, 1.0, 256.0));
@@ -78,11 +92,10 @@ std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& d
       sampler::State state = task.state ? std::move(*task.state)
                                         : new_state(task.model, device, walkers, places, seed);
       state.point = static_cast<int>(numbers[n]);
-      if (state.devices.empty() || state.devices.back() != device.name)
-        state.devices.push_back(device.name);
       members[numbers[n]] = {
           std::make_unique<sampler::Simulation>(std::move(task.model), std::move(state)),
           families + n / most, n % most, places};
+      if (!task.state) record_device(*members[numbers[n]].simulation, device);
     }
     families += (count + most - 1) / most;
   }

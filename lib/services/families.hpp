@@ -21,9 +21,16 @@ struct Member {
   int place = 0, places = 1;  ///< In its family, and the family's size.
 };
 
+/// The processes of a job either divide the walkers of each system, or take whole systems.
+struct Division {
+  int of_walkers = 1, of_systems = 1;
+};
+
 /// One member for each task, in order. A task without a seed of its own takes `seed`.
-/// `ranks` processes divide the walkers of each.
-std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device, int ranks,
-                                  std::uint64_t seed);
+std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device,
+                                  Division division, std::uint64_t seed);
+
+/// Notes in the state that it is swept on this device, with any launch setting that changes bits.
+void record_device(sampler::Simulation& simulation, const device::Info& device);
 
 }  // namespace beadwork::services

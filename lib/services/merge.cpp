@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "base/errors.hpp"
@@ -22,10 +24,10 @@ class Pool {
       refused_ = point;
       return;
     }
-    const config::Config config = stored_config(point, file);
-    std::vector<sampler::State> states = sampler::unpack(point.state);
+    StoredRuns stored = stored_runs(point, file);
+    const config::Config& config = stored.model.config;
     if (!model_) {
-      model_ = engine::make_model(config, states[0].doubles);
+      model_ = stored.model;
       first_file_ = file;
     }
     auto key = config::differing_physics(model_->config, config);
@@ -35,8 +37,7 @@ class Pool {
           fmt::format("{}: {} differs from that in {}; only runs of the same physics can be merged",
                       file.string(), *key, first_file_.string()));
     }
-    for (sampler::State& state : states) {
-      sampler::require_fit(*model_, state);
+    for (sampler::State& state : stored.states) {
       const auto [earlier, is_new] = streams_.emplace(std::pair(state.seed, state.point), file);
       if (!is_new) {
         throw InputError(fmt::format(
@@ -57,6 +58,8 @@ class Pool {
     for (const sampler::State& state : states_) runs.push_back(&state);
     result::Point point =
         sampler::summarise(*model_, analysis::tail_correction(model_->system()), runs);
+    point.stopped_by = "merge";
+    point.walkers = mean_walkers(point.slices);
     point.values = values_;
     point.snapshots = snapshots_;
     for (int number = 0; sampler::State & state : states_)
@@ -65,6 +68,18 @@ class Pool {
   }
 
  private:
+  /// The runs' sweeps are added up, so this keeps walkers times sweeps the number of samples.
+  [[nodiscard]] int mean_walkers(int slices) const {
+    double sweeps = 0, samples = 0;
+    for (const sampler::State& state : states_) {
+      const auto stage = std::ranges::find(state.stages, slices, &sampler::Stage::slices);
+      if (stage == state.stages.end() || !stage->sampling) continue;
+      sweeps += static_cast<double>(stage->measured().sweeps());
+      samples += static_cast<double>(stage->measured().sweeps()) * state.walkers;
+    }
+    return sweeps > 0 ? static_cast<int>(std::lround(samples / sweeps)) : states_[0].walkers;
+  }
+
   std::optional<engine::Model> model_;
   std::filesystem::path first_file_;
   std::vector<sampler::State> states_;

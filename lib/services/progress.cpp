@@ -11,50 +11,76 @@
 namespace beadwork::services {
 namespace {
 
-Progress progress_of_one(const sampler::Simulation& simulation, double seconds, bool with_energy) {
-  const sampler::State& state = simulation.state();
+/// The first, short flushes say little about the pace.
+constexpr double least_seconds = 0.5;
+
+/// The share of the work that is done, or 0 if that is unknown. The nearest end that is set counts.
+double fraction_of(const sampler::Simulation& simulation,
+                   const std::optional<result::Estimate>& energy) {
+  if (simulation.finished()) return 1;
   const config::Run& run = simulation.model().config.run;
-  const sampler::Stage& stage = state.stages.back();
+  const sampler::Stage& stage = simulation.state().stages.back();
   const auto ticks = static_cast<double>(stage.sums.sweeps());
+  double fraction = 0;
+  if (run.sweeps && (run.warmup || stage.sampling)) {
+    const auto warmup = static_cast<double>(run.warmup.value_or(0));
+    fraction =
+        (ticks + (stage.sampling ? warmup : 0)) / (warmup + static_cast<double>(*run.sweeps));
+  }
+  if (stage.sampling && sampler::seeks_error(run)) {
+    const auto goal = std::ranges::find(run.errors, "energy", &config::ErrorGoal::observable);
+    const double to_decision = ticks / static_cast<double>(stage.target);
+    // A run stops only at a decision, however small its error is before that.
+    const bool measured = goal != run.errors.end() && energy && energy->error > 0;
+    fraction = std::max(
+        fraction,
+        measured ? std::min(to_decision, std::pow(goal->error / energy->error, 2)) : to_decision);
+  }
+  return std::min(fraction, 1.0);
+}
+
+double mean_fraction(const std::vector<Member>& members) {
+  double sum = 0;
+  for (const Member& member : members) sum += fraction_of(*member.simulation, {});
+  return sum / static_cast<double>(members.size());
+}
+
+Progress progress_of(const sampler::Simulation& simulation) {
+  const sampler::State& state = simulation.state();
+  const sampler::Stage& stage = state.stages.back();
   Progress progress{stage.sampling ? "sampling" : "warm-up", {}, {}, {}};
   if (state.stages.size() > 1) progress.phase += fmt::format(", {} slices", stage.slices);
-  if (with_energy)
-    progress.energy = sampler::running_energy(simulation.model(), simulation.tail(), state);
-  // The nearest of the ends that are set decides.
-  const auto consider = [&](double fraction, double spent) {
-    if (!(fraction > progress.fraction.value_or(0))) return;
-    progress.fraction = std::min(fraction, 1.0);
-    progress.seconds_left = spent * (1 / *progress.fraction - 1);
-  };
-  if (run.seconds) consider(seconds / *run.seconds, seconds);
-  if (!stage.sampling) {
-    if (run.warmup && !run.seconds)
-      consider(ticks / static_cast<double>(*run.warmup + run.sweeps.value_or(0)), seconds);
-    return progress;
-  }
-  if (run.sweeps) consider(ticks / static_cast<double>(*run.sweeps), state.sampling_seconds);
-  if (!sampler::seeks_error(run)) return progress;
-  const auto goal = std::ranges::find(run.errors, "energy", &config::ErrorGoal::observable);
-  consider(goal != run.errors.end() && progress.energy
-               ? std::pow(goal->error / progress.energy->error, 2)
-               : ticks / static_cast<double>(stage.target),
-           state.sampling_seconds);
+  progress.energy = sampler::running_energy(simulation.model(), simulation.tail(), state);
+  progress.fraction = fraction_of(simulation, progress.energy);
   return progress;
 }
 
 }  // namespace
 
-Progress progress_of(const std::vector<Member>& members, double seconds) {
-  if (members.size() == 1) return progress_of_one(*members[0].simulation, seconds, true);
-  double done = 0;
-  for (const Member& member : members) {
-    done += member.simulation->finished()
-                ? 1
-                : progress_of_one(*member.simulation, seconds, false).fraction.value_or(0);
+ProgressMeter::ProgressMeter(const std::vector<Member>& members)
+    : members_(members), first_fraction_(mean_fraction(members)) {}
+
+Progress ProgressMeter::read(Clocks clocks) const {
+  const sampler::Simulation& first = *members_[0].simulation;
+  const config::Run& run = first.model().config.run;
+  Progress progress =
+      members_.size() == 1
+          ? progress_of(first)
+          : Progress{fmt::format("{} points", members_.size()), mean_fraction(members_), {}, {}};
+  const double fraction = *progress.fraction;
+  // An error estimate wanders, so its pace is taken over all sampling, earlier runs' included.
+  const bool by_error = members_.size() == 1 && sampler::seeks_error(run);
+  const double gained = by_error ? fraction : fraction - first_fraction_;
+  const double spent = by_error ? first.state().sampling_seconds : clocks.working;
+  if (gained > 0 && spent >= least_seconds) progress.seconds_left = spent * (1 - fraction) / gained;
+  if (fraction == 0) progress.fraction.reset();
+  if (!run.seconds) return progress;
+  const double time_left = std::max(0.0, *run.seconds - clocks.wall);
+  const bool only_time = !run.sweeps && run.errors.empty();
+  if (progress.seconds_left ? time_left < *progress.seconds_left : only_time) {
+    progress.seconds_left = time_left;
+    progress.fraction = 1 - time_left / *run.seconds;
   }
-  const double fraction = done / static_cast<double>(members.size());
-  Progress progress{fmt::format("{} points", members.size()), fraction, {}, {}};
-  if (fraction > 0) progress.seconds_left = seconds * (1 / fraction - 1);
   return progress;
 }
 

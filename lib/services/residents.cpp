@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/source.hpp"
+#include "services/compilation.hpp"
+
 namespace beadwork::services {
 namespace {
 
@@ -25,7 +28,8 @@ Lane::Lane(const device::Context& context, const Member& member, const engine::L
            engine::Share share, engine::Profile& profile)
     : batch(context, member.simulation->model(), member.simulation->formulas(), layout, share,
             member.simulation->state().seed, profile),
-      tuner(context.info(), member.simulation->model().config.launch, batch,
+      tuner(context.info(), member.simulation->model().config.launch,
+            {batch.fingerprint(), share.count * layout.load.ensembles, layout.group_walkers()},
             tuner::cache_folder()) {}
 
 engine::Layout Residents::layout(const Member& member, int slices) const {
@@ -56,6 +60,39 @@ bool Residents::has_room(const Member& member, int slices) {
   return lanes_.empty() || bytes + bytes_of(layout(member, slices)) < device().memory_bytes / 8;
 }
 
+void Residents::require_room(const Member& member) const {
+  const engine::Layout finest = layout(member, member.simulation->state().stages.back().slices);
+  engine::require_room(device(), member.simulation->model(), finest, share_of(world_, finest));
+}
+
+std::string Residents::source_of(const Member& member, int slices) const {
+  const engine::Layout chosen = layout(member, slices);
+  // A driver may compile again for each limit on registers and each size of work-group.
+  return std::to_string(chosen.registers) + ' ' + std::to_string(chosen.group_size()) +
+         engine::kernel_source(member.simulation->model(), member.simulation->formulas(), chosen);
+}
+
+bool Residents::needs_compiler(const Member& member, int slices) {
+  return find(member.family, slices) == nullptr && !compiled_.contains(source_of(member, slices));
+}
+
+bool Residents::compile(const Member& member, int slices,
+                        const std::function<bool()>& keep_waiting) {
+  const engine::Profile::Activity compiling(profile_, "compile");
+  const engine::Layout chosen = layout(member, slices);
+  Compilation compilation(context_, member.simulation->model(), member.simulation->formulas(),
+                          chosen, share_of(world_, chosen));
+  for (;;) {
+    std::array unfinished{compilation.has_ended() ? 0.0 : 1.0};
+    world_.maximum(unfinished);
+    if (unfinished[0] == 0) break;
+    if (!keep_waiting()) return false;
+  }
+  world_.together([&] { compilation.finish(); });
+  compiled_.insert(source_of(member, slices));
+  return true;
+}
+
 Lane& Residents::admit(Member& member, std::size_t stage) {
   sampler::Stage& own = member.simulation->state().stages[stage];
   Lane* lane = find(member.family, own.slices);
@@ -70,11 +107,13 @@ Lane& Residents::admit(Member& member, std::size_t stage) {
   if (!lane->places.insert(member.place).second) return *lane;
   lane->batch.drain();
   const engine::Ensemble ensemble = member.simulation->ensemble(stage, member.place);
-  if (own.has_paths()) {
-    lane->batch.write_paths(ensemble, std::exchange(own.paths, std::string()));
-  } else {
-    lane->batch.start(ensemble);
-  }
+  world_.together([&] {
+    if (own.has_paths()) {
+      lane->batch.write_paths(ensemble, std::exchange(own.paths, std::string()));
+    } else {
+      lane->batch.start(ensemble);
+    }
+  });
   return *lane;
 }
 
@@ -82,13 +121,20 @@ void Residents::fetch_paths(Member& member) {
   sampler::State& state = member.simulation->state();
   for (std::size_t stage = 0; stage < state.stages.size(); ++stage) {
     sampler::Stage& own = state.stages[stage];
-    if (!holds(member, stage)) continue;
+    if (!holds(member, stage) || own.has_paths()) continue;
     Lane* lane = find(member.family, own.slices);
     lane->batch.drain();
     own.paths = lane->batch.read_paths(member.simulation->ensemble(stage, member.place));
     const std::size_t total = member.simulation->model().walker_numbers(own.slices) * state.walkers;
     gather(world_, total, std::get_if<std::vector<float>>(&own.paths));
     gather(world_, total, std::get_if<std::vector<double>>(&own.paths));
+  }
+}
+
+void Residents::drop_paths(Member& member) {
+  std::vector<sampler::Stage>& stages = member.simulation->state().stages;
+  for (std::size_t stage = 0; stage < stages.size(); ++stage) {
+    if (holds(member, stage)) stages[stage].paths = std::string();
   }
 }
 

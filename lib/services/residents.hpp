@@ -25,6 +25,7 @@ struct Lane {
   double seconds = 0;  ///< Spent on it so far.
 };
 
+/// The state of a stage on the device holds paths only while they are those on the device.
 class Residents {
  public:
   Residents(device::Context context, ranks::World world, engine::Profile& profile)
@@ -38,20 +39,34 @@ class Residents {
   /// Whether a stage can come without crowding out another family.
   [[nodiscard]] bool has_room(const Member& member, int slices);
 
+  /// Throws InputError if the device cannot hold a simulation's finest stage.
+  void require_room(const Member& member) const;
+
+  /// Whether a stage needs a kernel that this process has not compiled.
+  [[nodiscard]] bool needs_compiler(const Member& member, int slices);
+  /// Compiles it, unless `keep_waiting` says no, which it is asked often and on all ranks together.
+  /// The device must be idle, and is of no more use if this returns false.
+  bool compile(const Member& member, int slices, const std::function<bool()>& keep_waiting);
+
   /// Puts a stage's paths on the device, stored or new, unless they are there.
   Lane& admit(Member& member, std::size_t stage);
   /// Copies the paths of a simulation's stages on the device to its state on the leading rank.
   void fetch_paths(Member& member);
+  /// Forgets the copies that `fetch_paths` made.
+  void drop_paths(Member& member);
   /// Frees the places of stages that are done with, or of all. Nothing of theirs may be under way.
   void evict(Member& member, bool all);
 
   [[nodiscard]] sampler::Workbench workbench(Member& member);
 
  private:
+  [[nodiscard]] std::string source_of(const Member& member, int slices) const;
+
   device::Context context_;
   ranks::World world_;
   engine::Profile& profile_;
   std::map<std::pair<int, int>, std::unique_ptr<Lane>> lanes_;
+  std::set<std::string> compiled_;
 };
 
 }  // namespace beadwork::services

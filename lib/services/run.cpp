@@ -1,9 +1,11 @@
 #include "services/run.hpp"
 
+#include <algorithm>
 #include <random>
 #include <thread>
 #include <utility>
 
+#include "base/errors.hpp"
 #include "services/checkpoints.hpp"
 #include "services/device_choice.hpp"
 #include "services/dispatch.hpp"
@@ -55,6 +57,23 @@ double path_bytes(const std::vector<Member>& members) {
   return bytes;
 }
 
+/// Finishes the points that need no device: those that were done, and those that do not fit it.
+void settle(std::vector<Member>& members, Residents& residents, bool scan) {
+  for (Member& member : members) {
+    sampler::State& state = member.simulation->state();
+    if (std::ranges::all_of(state.stages, &sampler::Stage::sampling))
+      member.simulation->decide(residents.workbench(member));
+    if (member.simulation->finished()) continue;
+    try {
+      residents.require_room(member);
+    } catch (const InputError& error) {
+      if (!scan) throw;
+      state.stopped_by = "size";
+      state.fault = error.what();
+    }
+  }
+}
+
 /// One invocation, from the moment that its simulations and its device exist.
 class Execution {
  public:
@@ -69,22 +88,30 @@ class Execution {
         refusals_(std::move(refusals)),
         profile_(profile),
         residents_(context, team_, profile),
-        dispatch_(series.scan ? world : ranks::World(), members_),
-        checkpoints_(options.file, series.configs[0].run.checkpoint_seconds, path_bytes(members_),
-                     profile),
-        driver_(residents_, team_, profile,
-                {[this] { return look(); }, [this] { checkpoint(); },
-                 [this] { return checkpoints_.cost(); }}) {
+        checkpoints_(options.file, series.configs[0].run.checkpoint_seconds, profile),
+        driver_(residents_, team_, profile, {[this] { return look(); }, [this] { checkpoint(); }}) {
     for (const Member& member : members_)
       earlier_seconds_.push_back(member.simulation->state().total_seconds);
+    world_.together([&] { settle(members_, residents_, series.scan); });
+    dispatch_.emplace(series.scan ? world : ranks::World(), members_);
+    meter_.emplace(members_);
   }
 
   result::Study finish() {
-    while (!(own_ = dispatch_.take()).empty()) {
+    // A new file holds the seed from the start, and proves the disk before anything is sampled.
+    world_.together([&] {
+      if (!world_.leads() || options_.resume || !options_.file) return;
+      const double start = profile_.seconds();
+      checkpoints_.save_in_background(results(false), 0, start);
+      checkpoints_.wait();
+    });
+    began_ = profile_.seconds();
+    while (!(own_ = dispatch_->take()).empty()) {
       driver_.run(own_);
-      dispatch_.report(own_);
+      dispatch_->report(own_);
     }
-    while (dispatch_.busy()) {
+    while (dispatch_->busy()) {
+      const Profile::Activity waiting(profile_, "ranks");
       if (look().checkpoint_due) checkpoint();
       std::this_thread::sleep_for(std::chrono::milliseconds(2));
     }
@@ -98,29 +125,34 @@ class Execution {
 
  private:
   Situation look() {
-    const double now = profile_.seconds();
-    if (options_.signalled()) dispatch_.close();
-    dispatch_.serve();
+    const double now = profile_.seconds(), bytes = path_bytes(members_);
+    if (options_.signalled()) dispatch_->close();
+    dispatch_->serve();
     if (world_.leads() && options_.on_progress && now - shown_ > 0.2) {
       shown_ = now;
-      options_.on_progress(progress_of(members_, now));
+      options_.on_progress(driver_.compiling()
+                               ? Progress{"compiling", {}, {}, {}}
+                               : meter_->read({now, now - began_ - driver_.compile_seconds()}));
     }
     // In a scan each rank keeps its own time; in a run the leader's counts.
-    return {now, options_.signalled(), team_.leads() && checkpoints_.due()};
+    const bool due = team_.leads() && checkpoints_.due(bytes) && !driver_.compiling();
+    return {now, dispatch_->closed(), due, checkpoints_.reserve(bytes)};
   }
 
   void checkpoint() {
     const Profile::Activity saving(profile_, "file");
-    dispatch_.report(own_);
+    const double paused =
+        own_.empty() || driver_.landed() == 0 ? profile_.seconds() : driver_.landed();
+    dispatch_->report(own_);
     if (world_.leads()) {
-      checkpoints_.save_in_background(results(false),
-                                      own_.empty() ? profile_.seconds() : driver_.landed());
+      checkpoints_.save_in_background(results(false), path_bytes(members_), paused);
     } else {
-      checkpoints_.skip();
+      checkpoints_.skip(path_bytes(members_), paused);
     }
   }
 
   result::Study results(bool last) {
+    const Profile::Activity analysing(profile_, "analysis");
     stamped_ = profile_.seconds();
     for (std::size_t n = 0; n < members_.size(); ++n)
       members_[n].simulation->state().total_seconds = earlier_seconds_[n] + stamped_;
@@ -133,14 +165,17 @@ class Execution {
   }
 
   void stamp(result::Study& study) {
-    const double since = profile_.seconds() - std::exchange(stamped_, profile_.seconds());
+    std::vector<result::Timing> rows = profile_.rows();
+    double now = 0;
+    for (const result::Timing& row : rows) now += row.wall_seconds;
+    const double since = now - std::exchange(stamped_, now);
     for (result::Point& point : study.points) {
       point.ranks = world_.size();
       point.performance.total_seconds += since;
       std::tie(point.performance.chunk, point.performance.launches_per_flush,
                point.performance.queues) = std::tuple_cat(driver_.launch_settings());
     }
-    if (options_.profile) study.points[0].performance.profile = profile_.rows();
+    if (options_.profile) study.points[0].performance.profile = std::move(rows);
   }
 
   const Series& series_;
@@ -151,12 +186,13 @@ class Execution {
   Refusals refusals_;
   Profile& profile_;
   Residents residents_;
-  Dispatch dispatch_;
   Checkpoints checkpoints_;
   Driver driver_;
+  std::optional<Dispatch> dispatch_;
+  std::optional<ProgressMeter> meter_;
   std::vector<Member*> own_;
   std::vector<double> earlier_seconds_;
-  double shown_ = 0, stamped_ = 0;
+  double began_ = 0, shown_ = 0, stamped_ = 0;
 };
 
 }  // namespace
@@ -178,9 +214,9 @@ result::Study run(const Series& series, const RunOptions& options) {
     const Profile::Activity starting(profile, "driver start");
     context.emplace(device);
   });
-  options.on_device();
-  std::vector<Member> members =
-      form_families(std::move(tasks), device, series.scan ? 1 : world.size(), random_seed(world));
+  std::vector<Member> members = form_families(
+      std::move(tasks), device, series.scan ? Division{1, world.size()} : Division{world.size(), 1},
+      random_seed(world));
   return Execution(series, options, world, *context, std::move(members), std::move(refusals),
                    profile)
       .finish();

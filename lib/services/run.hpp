@@ -26,8 +26,8 @@ struct RunOptions {
   bool resume = false;  ///< Go on from `file`, which exists.
   bool profile = false;
   std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
-  /// Called when the device is set up, which may have replaced signal handlers.
-  std::function<void()> on_device = [] {};
+  /// Asked often; once it is true the run saves and returns. It does not wait for a kernel that is
+  /// being compiled; see has_abandoned_compiler.
   std::function<bool()> signalled = [] { return false; };
   std::function<void(const Progress&)> on_progress;
 };

@@ -31,7 +31,8 @@ std::vector<std::string> split(std::string_view text, char separator) {
 double number(std::string_view text, const std::string& where) {
   double value = NAN;
   try {
-    value = formula::evaluate(formula::parse(plain_symbols(text), {}), {});
+    const formula::Scope no_names{.value = [](const std::string&) { return std::nullopt; }};
+    value = formula::evaluate(formula::parse(plain_symbols(text), no_names), {});
   } catch (const InputError&) {  // The message below says more about lists.
   }
   if (std::isfinite(value)) return value;
@@ -80,15 +81,18 @@ std::vector<double> parse_values(const std::string& text, const std::string& whe
 Series scan_series(const config::Source& source, const std::vector<std::string>& varied) {
   if (varied.empty()) throw InputError("scan: say what to vary, as in --vary system.beta=1,2,4");
   Series series{true, {}, {{}}};
+  config::Source keys;
   for (const std::string& assignment : varied) {
     const std::size_t equals = assignment.find('=');
     const std::string key(trim(std::string_view(assignment).substr(0, equals))),
         where = "--vary " + key;
     if (equals == std::string::npos)
       throw InputError(where + ": it has no values; write them as in --vary system.beta=1,2,4");
-    if (std::ranges::count(series.values[0], key, &std::pair<std::string, double>::first) > 0) {
+    // An override replaces the same key in any spelling, and its alternative.
+    const std::size_t earlier = keys.settings.size();
+    config::override_setting(keys, key + "=1");
+    if (keys.settings.size() == earlier)
       throw InputError(where + ": it is varied twice; put all its values in one list");
-    }
     const std::vector<double> values = parse_values(assignment.substr(equals + 1), where);
     if (series.values.size() * values.size() > most_points) {
       throw InputError(
@@ -96,7 +100,8 @@ Series scan_series(const config::Source& source, const std::vector<std::string>&
                       most_points));
     }
     for (const auto& point : std::exchange(series.values, {})) {
-      for (const double value : values) series.values.emplace_back(point).emplace_back(key, value);
+      for (const double value : values)
+        series.values.emplace_back(point).emplace_back(keys.settings.back().key, value);
     }
   }
   for (const auto& point : series.values) {

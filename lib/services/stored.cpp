@@ -29,47 +29,58 @@ std::optional<std::string> changed_key(const config::Config& config, const confi
   return {};
 }
 
+void naming(const std::filesystem::path& file, const std::function<void()>& step) try {
+  step();
+} catch (const InputError& error) {
+  throw InputError(file.string() + ": " + error.what());
+}
+
 Task resumed_task(const config::Config& config, result::Point& point,
                   const std::filesystem::path& file) {
-  std::vector<sampler::State> states = sampler::unpack(point.state);
-  if (states.size() > 1) {
+  if (point.stopped_by == "merge") {
     throw InputError(
         fmt::format("{}: a merged result cannot be resumed; resume its runs, and merge them again",
                     file.string()));
   }
-  if (const auto key = changed_key(config, stored_config(point, file), states[0])) {
+  StoredRuns stored = stored_runs(point, file);
+  sampler::State& state = stored.states[0];
+  if (const auto key = changed_key(config, stored.model.config, state)) {
     throw InputError(
         fmt::format("{}: {} differs from the run in {}, so that run cannot go on; restore it, or "
                     "start a new file",
                     config::origin(config, *key), *key, file.string()));
   }
-  return {engine::make_model(config, states[0].doubles), std::move(states[0])};
+  naming(file, [&] { sampler::require_paths(stored.model, state); });
+  return {engine::make_model(config, state.doubles), std::move(state)};
 }
 
 }  // namespace
 
 std::vector<result::Observable> extrapolated(const result::Study& study) {
+  std::vector<const result::Point*> done;
   std::set<int> slices;
   for (const result::Point& point : study.points) {
+    if (point.status != result::Status::done) continue;
+    done.push_back(&point);
+    slices.insert(point.slices);
     const bool by_step = point.values.size() == 1 && (point.values[0].first == "path.slices" ||
                                                       point.values[0].first == "path.time_step");
-    if (!by_step || point.action != study.points[0].action) return {};
-    if (point.status == result::Status::done) slices.insert(point.slices);
+    if (!by_step || point.action != done[0]->action) return {};
   }
   if (slices.size() < 2) return {};
   std::vector<result::Observable> limits;
-  for (std::size_t n = 0; n < study.points[0].observables.size(); ++n) {
+  for (std::size_t n = 0; n < done[0]->observables.size(); ++n) {
     std::vector<std::pair<double, stats::Value>> values;
-    for (const result::Point& point : study.points) {
-      if (point.status != result::Status::done || n >= point.observables.size()) continue;
-      const result::Estimate& estimate = point.observables[n].estimate;
+    for (const result::Point* point : done) {
+      if (n >= point->observables.size()) continue;
+      const result::Estimate& estimate = point->observables[n].estimate;
       if (estimate.error > 0)
-        values.push_back({1.0 / point.slices, {estimate.mean, estimate.error}});
+        values.push_back({1.0 / point->slices, {estimate.mean, estimate.error}});
     }
     if (values.size() < 2) continue;
     const stats::Limit limit =
-        stats::fit_to_zero_step(values, study.points[0].action == "fourth-order" ? 4 : 2);
-    const result::Observable& first = study.points[0].observables[n];
+        stats::fit_to_zero_step(values, done[0]->action == "fourth-order" ? 4 : 2);
+    const result::Observable& first = done[0]->observables[n];
     limits.push_back({first.name,
                       first.unit,
                       {limit.mean, std::hypot(limit.statistical, limit.systematic)},
@@ -80,10 +91,15 @@ std::vector<result::Observable> extrapolated(const result::Study& study) {
   return limits;
 }
 
-config::Config stored_config(const result::Point& point, const std::filesystem::path& file) {
+StoredRuns stored_runs(result::Point& point, const std::filesystem::path& file) {
   config::Source source = config::parse(point.config, file.string());
   for (const auto& [name, text] : point.attachments) source.attachments.push_back({name, text});
-  return config::resolve(source);
+  StoredRuns runs;
+  naming(file, [&] { runs.states = sampler::unpack(point.state); });
+  runs.model = engine::make_model(config::resolve(source), runs.states[0].doubles);
+  for (const sampler::State& state : runs.states)
+    naming(file, [&] { sampler::require_fit(runs.model, state); });
+  return runs;
 }
 
 std::vector<Task> tasks_for(const Series& series, const std::optional<std::filesystem::path>& file,

@@ -9,8 +9,14 @@
 
 namespace beadwork::services {
 
-/// The config that a stored point was made from.
-config::Config stored_config(const result::Point& point, const std::filesystem::path& file);
+/// What a stored point was made from: one state, or several after a merge.
+struct StoredRuns {
+  engine::Model model;
+  std::vector<sampler::State> states;
+};
+
+/// The paths move out of the point. Throws InputError if it is damaged.
+StoredRuns stored_runs(result::Point& point, const std::filesystem::path& file);
 
 /// The points of a scan that cannot be run, such as those with no lower bound, and why.
 using Refusals = std::map<std::size_t, std::string>;

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "config/limits.hpp"
+#include "base/errors.hpp"
 #include "config/read.hpp"
 #include "services/device_choice.hpp"
 #include "services/timing.hpp"
@@ -43,7 +43,15 @@ int usual_value(const std::string& setting, const TimedEnsemble& base) {
 std::vector<int> default_values(const std::string& setting, const TimedEnsemble& base,
                                 const device::Info& device) {
   const int usual = usual_value(setting, base);
-  if (setting == "launches_per_flush") return {1, 4, 16, 64, 256};
+  if (setting == "launches_per_flush") {
+    // A launch is at least one block of sweeps, so many of them could take minutes.
+    const std::int64_t most =
+        4 * base.stride(tuner::flush_seconds).sweeps() / base.layout().block_sweeps;
+    std::vector<int> launches;
+    for (int count = 1; count <= std::min<std::int64_t>(256, most); count *= 4)
+      launches.push_back(count);
+    return launches;
+  }
   if (setting == "queues") return {2};
   if (setting == "work_group")
     return device.gpu ? std::vector{32, 64, 128, 256} : std::vector{4, 16};
@@ -74,9 +82,10 @@ Entry make_entry(const device::Context& context, const config::Config& config,
   const tuner::Stride stride = entry.ensemble->stride(tuner::flush_seconds / 2);
   entry.launches = stride.launches;
   entry.plan = {stride.sweeps_per_launch,
-                tuner::groups_in_chunk(layout, config.launch.chunk.value_or(0)),
+                tuner::groups_in_chunk(layout.group_walkers(), config.launch.chunk.value_or(0)),
                 config.launch.queues.value_or(1)};
-  if (setting == "chunk") entry.plan.chunk_groups = tuner::groups_in_chunk(layout, value);
+  if (setting == "chunk")
+    entry.plan.chunk_groups = tuner::groups_in_chunk(layout.group_walkers(), value);
   if (setting == "queues") entry.plan.queues = value;
   // A second queue needs a second chunk to work on.
   if (setting == "queues" && value > 1 && entry.plan.chunk_groups == 0)
@@ -139,22 +148,28 @@ result::Timings sweep(const config::Config& config, const std::string& device,
   const DeviceChoice choice(device);
   const device::Context context(choice.info());
   const auto base = std::make_shared<TimedEnsemble>(context, config, profile);
-  result::Timings timings{
-      choice.info().name, config::to_ini(config.source), choice.info().cache_bytes, {}};
+  result::Timings timings{choice.info().name,
+                          config::to_ini(config.source),
+                          choice.info().cache_bytes,
+                          {},
+                          base->layout().group_walkers()};
   for (const SweptSetting& setting : settings) {
     const int usual = usual_value(setting.name, *base);
-    std::set<int> values = {usual};
-    for (const int value : setting.values.empty()
-                               ? default_values(setting.name, *base, choice.info())
-                               : setting.values) {
-      const int most = setting.name == "particles" ? config::limits::particles
-                       : setting.name == "slices"  ? config::limits::slices
-                                                   : config::limits::walkers;
-      if (!setting.values.empty() || (value >= 1 && value <= most)) values.insert(value);
-    }
+    const bool given = !setting.values.empty();
+    const std::vector<int> others =
+        given ? setting.values : default_values(setting.name, *base, choice.info());
+    std::set<int> values(others.begin(), others.end());
+    values.insert(usual);
     std::vector<Entry> entries;
-    for (const int value : values)
-      entries.push_back(make_entry(context, config, base, setting.name, value, profile));
+    for (const int value : values) {
+      on_progress(setting.name, 0);
+      try {
+        entries.push_back(make_entry(context, config, base, setting.name, value, profile));
+      } catch (const InputError&) {
+        // A value of our own choice need not suit the config, such as its list of masses.
+        if (given || value == usual) throw;
+      }
+    }
     // The first round only warms up, and each round starts with another candidate.
     for (int round = 0; round <= repeats; ++round) {
       on_progress(setting.name, 1.0 * round / (repeats + 1));

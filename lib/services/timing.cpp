@@ -36,7 +36,7 @@ TimedEnsemble::TimedEnsemble(const device::Context& context, const config::Confi
 }
 
 tuner::Stride TimedEnsemble::stride(double seconds) const {
-  return tuner::choose_stride(model_, layout(), 1, sweep_seconds_, seconds, late_tick);
+  return tuner::choose_stride(model_, layout(), 1, sweep_seconds_, {seconds}, late_tick);
 }
 
 engine::Flush TimedEnsemble::enqueue(const engine::LaunchPlan& plan, std::int64_t tick,

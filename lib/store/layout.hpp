@@ -155,6 +155,7 @@ template <class Group>
 void timings(const Group& root, Field<Group, result::Timings> timings) {
   root.attribute("device", timings.device);
   root.attribute("cache_bytes", timings.cache_bytes);
+  root.attribute("group_walkers", timings.group_walkers);
   root.group("parameters").data("config", timings.config);
   root.group("sweeps").named(timings.sweeps, &result::SettingSweep::setting, setting_sweep<Group>);
 }

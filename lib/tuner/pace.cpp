@@ -6,11 +6,11 @@
 namespace beadwork::tuner {
 
 Stride choose_stride(const engine::Model& model, const engine::Layout& layout, int ensembles,
-                     std::optional<double> sweep_seconds, double seconds, std::int64_t tick) {
+                     std::optional<double> sweep_seconds, FlushSeconds seconds, std::int64_t tick) {
   const int block = layout.block_sweeps;
   const std::optional<int> given = model.config.launch.launches_per_flush;
   if (!sweep_seconds) return {block, 1};
-  double sweeps = std::min(seconds / *sweep_seconds, 1e9);
+  double sweeps = std::min(std::min(seconds.wanted, seconds.left) / *sweep_seconds, 1e9);
   // The output holds every bin that a flush touches, and early in a phase bins are short.
   const double bin_bytes =
       8.0 * LIMBS * model.tallies.count * engine::bin_groups(layout.load.walkers) * ensembles;
@@ -22,14 +22,15 @@ Stride choose_stride(const engine::Model& model, const engine::Layout& layout, i
   const double blocks =
       std::min(sweeps / std::max(launches, 1), longest_launch_seconds / *sweep_seconds) / block;
   const std::int64_t each = block * std::max<std::int64_t>(1, std::llround(blocks));
-  const int fitting =
-      std::max(1, static_cast<int>(std::lround(sweeps / static_cast<double>(each))));
-  return {each,
-          given ? std::min(*given, static_cast<int>(1e9 / static_cast<double>(each))) : fitting};
+  const double room =
+      given ? std::min(std::min(longest_flush_seconds, seconds.left) / *sweep_seconds, 1e9)
+            : sweeps;
+  const int fitting = std::max(1, static_cast<int>(std::lround(room / static_cast<double>(each))));
+  return {each, std::min(given.value_or(fitting), fitting)};
 }
 
-int groups_in_chunk(const engine::Layout& layout, int walkers) {
-  return (walkers + layout.group_walkers() - 1) / layout.group_walkers();
+int groups_in_chunk(int group_walkers, int walkers) {
+  return (walkers + group_walkers - 1) / group_walkers;
 }
 
 }  // namespace beadwork::tuner

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::size_t repeats = 5;
 /// Of a run's time, what slower candidates may cost.
-constexpr double allowance = 0.03;
+constexpr double allowance = 0.045;
 
 }  // namespace
 
@@ -40,11 +40,12 @@ bool Tuner::Candidate::decided() const {
   return gains.size() >= repeats || losses >= 2 || (losses == 1 && gains[0] < 0.8);
 }
 
-Tuner::Tuner(const device::Info& device, const config::Launch& given, const engine::Batch& batch,
+Tuner::Tuner(const device::Info& device, const config::Launch& given, const Workload& workload,
              const std::filesystem::path& folder)
     : device_(device), chunk_given_(given.chunk.has_value()) {
-  const int groups = batch.share().count * batch.layout().load.ensembles;
-  std::vector<int> chunks = {given.chunk ? groups_in_chunk(batch.layout(), *given.chunk) : 0};
+  const int groups = workload.groups;
+  std::vector<int> chunks = {given.chunk ? groups_in_chunk(workload.group_walkers, *given.chunk)
+                                         : 0};
   // A chunk gives every compute unit the same number of work-groups.
   for (int rounds = groups / device.compute_units / 2;
        !given.chunk && rounds >= 1 && chunks.size() < 6; rounds /= device.gpu ? 2 : 4) {
@@ -62,7 +63,7 @@ Tuner::Tuner(const device::Info& device, const config::Launch& given, const engi
   }
   if (folder.empty() || candidates_.size() == 1) return;
   const std::string key =
-      fmt::format("{} {} {} {} {}", batch.fingerprint(), device.name, device.driver,
+      fmt::format("{} {} {} {} {}", workload.fingerprint, device.name, device.driver,
                   given.chunk.value_or(0), given.queues.value_or(0));
   file_ = folder / fmt::format("tuning-{:016x}.txt", std::hash<std::string>{}(key));
   load();
@@ -104,24 +105,29 @@ engine::LaunchPlan Tuner::best() const {
 }
 
 engine::LaunchPlan Tuner::plan(const Stride& stride, int groups, double launch_seconds) {
+  // Where the whole NDRange would run too long, the largest chunk that does not stands in for it.
+  int most = groups;
+  if (!chunk_given_ && launch_seconds > 1.25 * longest_launch_seconds) {
+    const int rounds =
+        static_cast<int>(groups * longest_launch_seconds / launch_seconds / device_.compute_units);
+    most = std::min(groups, std::max(rounds, 8) * device_.compute_units);
+  }
+  const auto is_allowed = [&](int chunk) { return most == groups || (chunk > 0 && chunk < most); };
+
   engine::LaunchPlan plan = best();
-  const auto open = std::find_if(candidates_.begin() + 1, candidates_.end(),
-                                 [](const auto& each) { return !each.decided(); });
+  const auto open = std::find_if(candidates_.begin() + 1, candidates_.end(), [&](const auto& each) {
+    return !each.decided() && is_allowed(each.chunk_groups);
+  });
   const double flush = launch_seconds * stride.launches;
-  if (open != candidates_.end() && flush > 0.02 &&
-      lost_seconds_ + 0.3 * flush < allowance * seconds_) {
+  // Every candidate fills the device, so a trial is taken to cost one more flush at worst.
+  if (open != candidates_.end() && flush > 0.02 && lost_seconds_ + flush < allowance * seconds_) {
     const Candidate& tried = reference_planned_ ? *open : candidates_[0];
     plan = {1, tried.chunk_groups, tried.queues};
     reference_planned_ = !reference_planned_;
   }
+  if (!is_allowed(plan.chunk_groups)) plan = {1, most, candidates_.back().queues};
   plan.sweeps_per_launch = stride.sweeps_per_launch;
-  if (!chunk_given_ && launch_seconds > 1.25 * longest_launch_seconds) {
-    const int rounds =
-        static_cast<int>(groups * longest_launch_seconds / launch_seconds / device_.compute_units);
-    const int most = std::max(rounds, 8) * device_.compute_units;
-    if (plan.chunk_groups == 0 || plan.chunk_groups > most)
-      plan = {plan.sweeps_per_launch, most, candidates_.back().queues};
-  }
+  stand_ins_.push_back(most < groups && plan.chunk_groups == most);
   return plan;
 }
 
@@ -130,11 +136,14 @@ void Tuner::record(const engine::Flush& flush) {
   double sweeps = 0;
   for (const auto& order : flush.orders) sweeps += static_cast<double>(order.sweeps);
   seconds_ += seconds;
+  const bool stood_in = stand_ins_.front();
+  stand_ins_.pop_front();
   const auto used = std::ranges::find_if(candidates_, [&](const Candidate& each) {
-    return each.chunk_groups == flush.plan.chunk_groups && each.queues == flush.plan.queues;
+    return stood_in ||
+           (each.chunk_groups == flush.plan.chunk_groups && each.queues == flush.plan.queues);
   });
   const std::optional<double> reference = std::exchange(reference_rate_, std::nullopt);
-  if (seconds < 0.01 || used == candidates_.end()) return;
+  if (seconds < 0.01) return;
   // Measurements thin out as a phase goes on, so only flushes with the same bins compare.
   const int shift = std::exchange(reference_shift_, flush.orders[0].bin_shift());
   if (used == candidates_.begin()) reference_rate_ = sweeps / seconds;
