@@ -19,8 +19,11 @@ target_link_libraries(beadwork_library INTERFACE ${libraries})
 set_target_properties(beadwork_library PROPERTIES EXPORT_NAME beadwork)
 install(TARGETS beadwork_library ${libraries} EXPORT beadwork
         ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/beadwork)
-install(DIRECTORY lib/ ${PROJECT_BINARY_DIR}/generated/ DESTINATION ${header_folder}
-        FILES_MATCHING PATTERN *.hpp PATTERN page EXCLUDE)
+install(DIRECTORY lib/ ${PROJECT_BINARY_DIR}/generated/ DESTINATION ${header_folder}/lib
+        FILES_MATCHING PATTERN *.hpp PATTERN page EXCLUDE
+        # These wrap a library that users of Beadwork need no headers for.
+        REGEX "/(device/opencl|store/(hdf5|layout|reader|writer))\\.hpp$" EXCLUDE)
+install(FILES kernels/interface.h DESTINATION ${header_folder}/kernels)
 install(EXPORT beadwork NAMESPACE beadwork:: FILE targets.cmake DESTINATION ${package_folder})
 
 configure_file(${CMAKE_CURRENT_LIST_DIR}/beadwork-config.cmake.in package/beadwork-config.cmake @ONLY)

@@ -20,7 +20,7 @@ function(beadwork_module name)
   target_include_directories(${target} ${scope}
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib>
     $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/generated>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/beadwork>)
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/beadwork/lib>)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
   set(${target}_scope ${scope} PARENT_SCOPE)
   set(beadwork_modules ${beadwork_modules} ${name} PARENT_SCOPE)

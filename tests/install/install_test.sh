@@ -43,6 +43,7 @@ cmake -S "$here/project" -B project -DCMAKE_PREFIX_PATH="$work/prefix" \
 cmake --build project >/dev/null
 printf '[system]\nbeta = 8\nparticles = 3\nexternal = 0.5*x^2\n' >well.ini
 expect 0 "energy  0.375" project/classical_limit well.ini well.h5
+expect 0 "within its error" project/oscillator
 
 echo "The program reads that project's result, with no OpenCL driver"
 export OCL_ICD_VENDORS=$work/no-drivers
