@@ -106,7 +106,15 @@ kernel void sample(global real* ping, global real* pong, global const Job* restr
 #else
   w.paths = out;
 #endif
-  for (uint n = from; n < (SHARED ? 0 : from) + count; n += step) w.paths[n] = in[n];
+  // Several loads are under way at once, or a large walker would wait for each in turn.
+  const uint end = (SHARED ? 0 : from) + count, together = SHARED ? 8 : 1;
+  for (uint first = from; first < end; first += together * step) {
+    real values[8];
+    UNROLL for (uint n = 0; n < together; n++) values[n] = in[min(first + n * step, end - 1)];
+    UNROLL for (uint n = 0; n < together; n++) {
+      if (first + n * step < end) w.paths[first + n * step] = values[n];
+    }
+  }
   synchronise();
 #endif
 
@@ -116,6 +124,6 @@ kernel void sample(global real* ping, global real* pong, global const Job* restr
 #if RESIDENCE == IN_REGISTERS
   UNROLL for (uint n = 0; n < FIXED_PITCH; n++) out[from + n] = own[n];
 #elif RESIDENCE == IN_LOCAL_MEMORY
-  for (uint n = from; n < (SHARED ? 0 : from) + count; n += step) out[n] = w.paths[n];
+  for (uint n = from; n < end; n += step) out[n] = w.paths[n];
 #endif
 }

@@ -74,9 +74,8 @@ INLINE void survey_densities(const Walker* w, const Counters* counters) {
 
 #if PAIR_CORRELATION
 INLINE void survey_pairs(const Walker* w, const Counters* counters) {
-  for (uint n = w->item; n < PAIR_SLICES * PARTICLES; n += w->items) {
-    PATH real* beads = slice_at(w, spread_slice(w, n % PAIR_SLICES, PAIR_SLICES));
-    const uint i = n / PAIR_SLICES;
+  PATH real* beads = slice_at(w, 0);
+  for (uint i = w->item; i < PARTICLES; i += w->items) {
     for (uint j = 0; j < i; j++) {
       const Point d = nearest_image(w, minus(load(beads, i), load(beads, j)));
       const real bin = bin_of(w, DENSITIES, 0, real_sqrt(inner(d, d)));

@@ -52,15 +52,14 @@ INLINE Point bead_before(const Walker* w, uint particle, const Link* link, uint 
   return slice == 0 ? moved_by_images(w, p, -1, link->images) : p;
 }
 
-INLINE real bead_contact_change(const Walker* w, const BeadMove* move, const Link* link,
-                                Point before, Point after) {
+/// `old` holds the bead between its two neighbours.
+INLINE real bead_contact_change(const Walker* w, Row row, const Link* link, uint slice,
+                                const Point old[3], Point to) {
   const uint slices = w->shape.slices;
-  const Point from[3] = {before, move->from, after};
-  const Point to[3] = {before, move->to, slices == 1 ? move->to : after};
-  const real leaving = contact_change(w, move->row, link, move->slice, from + 1, to + 1, true);
+  const Point trial[3] = {old[0], to, slices == 1 ? plus(to, minus(old[2], old[1])) : old[2]};
+  const real leaving = contact_change(w, row, link, slice, old + 1, trial + 1, true);
   if (slices == 1) return leaving;
-  const uint previous = on_ring(w, move->slice + slices - 1);
-  return leaving + contact_change(w, move->row, link, previous, from, to, true);
+  return leaving + contact_change(w, row, link, on_ring(w, slice + slices - 1), old, trial, true);
 }
 
 /// The beads of a particle before and after those of one colour in a strip.
@@ -116,8 +115,8 @@ INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colo
                        const word words[COLOUR_WORDS]) {
   bool moves[PER_COLOUR];
   Block blocks[PER_COLOUR];
-  Point to[PER_COLOUR][BLOCK], step[PER_COLOUR][BLOCK];
-  real outside[PER_COLOUR][BLOCK];
+  Point to[PER_COLOUR][BLOCK];
+  real change[PER_COLOUR][BLOCK];
   uint offered = 0;
   UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
     PATH real* beads = strip_slice(w, start, 2 * u + colour);
@@ -125,13 +124,33 @@ INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colo
     offered += moves[u] && w->member == 0;
     UNROLL for (uint b = 0; b < BLOCK; b++) {
       blocks[u].at[b] = moves[u] ? load(beads, first + b) : origin();
-      step[u][b] =
-          bead_step(words + (u * BLOCK + b) * BEAD_WORDS, particle_of(w, first + b).bead_step);
-      to[u][b] = plus(blocks[u].at[b], step[u][b]);
-      outside[u][b] = ZERO;
     }
-    if (moves[u]) add_outside_changes(w, beads, first, blocks[u].at, to[u], outside[u]);
-    if (BLOCK > 1) team_sum(w, outside[u], BLOCK);
+  }
+
+  // The other colour stands still, so the springs of the whole block can go first.
+  UNROLL for (uint b = 0; b < BLOCK; b++) {
+    const Row row = same_row(first + b);
+    const Link link = link_of(w, row);
+    const Particle particle = particle_of(w, row.index);
+    const scalar spring =
+        w->shape.slices > 1 && w->member == 0 ? IN_BITS(2 * particle.stiffness) : 0;
+    Point sides[PER_COLOUR + 1];
+    load_neighbours(w, start, colour, row, &link, moves, sides);
+    UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
+      const Point from = blocks[u].at[b];
+      const Point step = bead_step(words + (u * BLOCK + b) * BEAD_WORDS, particle.bead_step);
+      to[u][b] = plus(from, step);
+      change[u][b] =
+          spring * inner(step, plus(to[u][b], minus(from, plus(sides[u], sides[u + 1]))));
+      if (!BOUNDED || !moves[u]) continue;
+      const Point old[3] = {sides[u], from, sides[u + 1]};
+      change[u][b] += bead_contact_change(w, row, &link, start + 2 * u + colour, old, to[u][b]);
+    }
+  }
+  UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
+    PATH real* beads = strip_slice(w, start, 2 * u + colour);
+    if (moves[u]) add_outside_changes(w, beads, first, blocks[u].at, to[u], change[u]);
+    if (BLOCK > 1) team_sum(w, change[u], BLOCK);
   }
 
   // A team shares the partners outside a block, and then each member judges the block alike.
@@ -141,23 +160,14 @@ INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colo
   const Partners partners = {BLOCK == 1, false, 0};
   UNROLL for (uint b = 0; b < BLOCK; b++) {
     const Row row = same_row(first + b);
-    const Link link = link_of(w, row);
-    const bool springs = w->shape.slices > 1 && w->member == 0;
-    const scalar spring = springs ? IN_BITS(2 * particle_of(w, row.index).stiffness) : 0;
     BeadMove move[PER_COLOUR];
     real total[PER_COLOUR];
-    Point sides[PER_COLOUR + 1];
-    load_neighbours(w, start, colour, row, &link, moves, sides);
     UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
       const uint j = 2 * u + colour;
       move[u] = (BeadMove){start + j, strip_slice(w, start, j), colour == 1, moves[u],
                            row,       blocks[u].at[b],          to[u][b]};
-      const Point bend = plus(move[u].to, minus(move[u].from, plus(sides[u], sides[u + 1])));
-      total[u] = outside[u][b] + action_change(w, &move[u], partners);
-      total[u] += spring * inner(step[u][b], bend);
+      total[u] = change[u][b] + action_change(w, &move[u], partners);
       if (BLOCK > 1) total[u] += change_within(w, &blocks[u], first, b, to[u][b]);
-      if (BOUNDED && moves[u])
-        total[u] += bead_contact_change(w, &move[u], &link, sides[u], sides[u + 1]);
     }
     if (BLOCK == 1) team_sum(w, total, PER_COLOUR);
     UNROLL for (uint u = 0; u < PER_COLOUR; u++) {

@@ -125,7 +125,7 @@ void add_histograms(const Model& model, const Level& level, const Level& all,
                     std::vector<Curve>& curves) {
   const config::Measure& measure = model.config.measure;
   const double count = model.particles();
-  Histogram histogram{0, model.curves.densities, {}, count * Model::density_slices(), count};
+  Histogram histogram{0, model.curves.densities, {}, count * engine::density_slices, count};
   for (const auto density : measure.densities) {
     histogram.axes = engine::density_axes(density);
     Curve& curve = curves.emplace_back(histogram_curve(model, level, all, histogram));
@@ -136,7 +136,7 @@ void add_histograms(const Model& model, const Level& level, const Level& all,
   }
   if (!measure.pair_correlation) return;
   histogram.axes = {engine::radial_axis, engine::no_axis};
-  histogram.samples = model.pair_slices() * count * (count - 1) / 2;
+  histogram.samples = count * (count - 1) / 2;
   histogram.total = model.periodic() ? box_volume(model.system()) : 1;
   Curve& curve = curves.emplace_back(histogram_curve(model, level, all, histogram));
   curve.name = "pair_correlation";

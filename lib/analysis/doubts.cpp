@@ -52,7 +52,10 @@ void check_sign(const stats::Value& sign, std::vector<Finding>& findings) {
 
 void check_exchange(const Model& model, const Level& level, double samples,
                     stats::Value* superfluid, std::vector<Finding>& findings) {
-  const bool should = degeneracy(model) > 2.6;
+  // Hard rods cannot pass each other.
+  const bool rods =
+      model.system().dimensions == 1 && model.system().hard_core > 0 && !model.periodic();
+  const bool should = degeneracy(model) > 2.6 && !rods;
   const bool never_wound = model.winding && total(level, model.tallies.flow) == 0;
   const bool never_swapped =
       total(level, model.tallies.swaps) == 0 || total(level, model.tallies.closings) == 0;

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <cstring>
-#include <fstream>  // KNOB
 #include <utility>
 
 #include "base/errors.hpp"
@@ -79,7 +77,6 @@ Batch::Batch(const device::Context& context, const Model& model, const Formulas&
       source_(layout.load.ensembles) {
   require_room(context.info(), model, layout, share);
   const std::string source = kernel_source(model, formulas, layout);
-  if (const char* f = std::getenv("BW_DUMP")) std::ofstream(f) << source;  // KNOB
   fingerprint_ = std::hash<std::string>{}(
       fmt::format("{} {} {} {}", source, layout.load.slices, share.count, layout.load.ensembles));
   {

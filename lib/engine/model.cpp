@@ -54,6 +54,10 @@ void choose_moves(Model& model) {
     refuse(model, "run.moves",
            "single-bead moves cannot exchange bosons or fermions; use moves = auto");
   }
+  if (model.exchange && model.periodic() && model.config.path.slices == 1) {
+    refuse(model, "path.slices",
+           "on one slice, exchanged particles cannot wind around a box; use at least 2");
+  }
   const unsigned free_axes = model.landscape.free_axes;
   if (model.exchange && free_axes != 0 && !model.coupled()) {
     refuse(model, "system.statistics",

@@ -25,6 +25,7 @@ struct TallyIndex {
 
 inline constexpr int curve_cells = 32;
 inline constexpr int most_lags = 129;
+inline constexpr int density_slices = 2;  ///< That one survey looks at; pairs are taken on one.
 inline constexpr int most_groups = 64;
 
 /// The layout of one cell of histograms and curves.
@@ -70,9 +71,6 @@ struct Model {
   /// Slices between the lags of a correlator, and how many it has.
   [[nodiscard]] int lag_step(int slices) const;
   [[nodiscard]] int lags(int slices) const { return slices / lag_step(slices) / 2 + 1; }
-  /// Slices that one survey looks at, for densities and for pairs.
-  [[nodiscard]] static int density_slices() { return 8; }
-  [[nodiscard]] int pair_slices() const { return particles() > 8 ? 1 : 8; }
 };
 
 /// `doubles` overrides the choice of precision, as a resumed run must. Throws InputError.

@@ -3,16 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 
 namespace beadwork::engine {
 namespace {
-
-double knob(const char* name, double value) {  // KNOB
-  const char* text = std::getenv(name);        // KNOB
-  return text ? std::atof(text) : value;       // KNOB
-}  // KNOB
 
 template <class Structure>
 void append(std::vector<double>& numbers, const Structure& structure) {
@@ -131,21 +125,17 @@ Job describe_job(const Model& model, const Layout& layout, const Steps& steps) {
   job.shift_mask = static_cast<uint>(steps.shift_period) - 1;
   job.dwell_shift = static_cast<uint>(steps.dwell_shift);
   job.segment = segment / layout.strip;
-  job.worm_length =
-      std::min({slices, layout.longest_segment(),
-                2 * static_cast<int>(std::ceil(knob("BW_WORM", 1.25) * segment / 2))});
-  job.worm_moves =
-      4 * std::clamp(
-              static_cast<int>(knob("BW_WORMS", model.has_pair && model.particles() >= 16 ? 2 : 1) *
-                               model.particles() / 4),
-              1, 128);
+  job.worm_length = std::min(
+      {slices, layout.longest_segment(), 2 * static_cast<int>(std::ceil(1.25 * segment / 2))});
+  // In a liquid most of them fail, and they are what sets the time to equilibrium.
+  const int worm_moves = model.particles() * (model.has_pair && model.particles() >= 16 ? 2 : 1);
+  job.worm_moves = 4 * std::clamp(worm_moves / 4, 1, 128);
   job.wells = model.landscape.wells.size();
   job.free_axes = model.landscape.free_axes;
   uint level = std::bit_ceil(static_cast<uint>(std::max(slices, layout.strip)));
   for (int n = BLOCK_LEVELS - 1; n >= 0; --n) {
     job.levels[n] = level;
-    level = std::max(level / static_cast<uint>(knob("BW_LEVEL", 4)),
-                     std::bit_ceil(static_cast<uint>(layout.strip)));
+    level = std::max(level / 4, std::bit_ceil(static_cast<uint>(layout.strip)));
   }
   job.lag_step = model.lag_step(slices);
   job.lags = model.lags(slices);

@@ -90,9 +90,9 @@ std::string survey_definitions(const Model& model) {
                  {"HISTOGRAM_BINS", measure.bins},
                  {"DENSITIES", measure.densities.size()},
                  {"DENSITY_AXES", axes},
-                 {"DENSITY_SLICES", Model::density_slices()},
+                 {"DENSITY_SLICES", density_slices},
                  {"PAIR_CORRELATION", measure.pair_correlation},
-                 {"PAIR_SLICES", model.pair_slices()},
+
                  {"WAVES", model.waves.size()},
                  {"CORRELATORS", measure.correlators.size()},
                  {"MAX_LAGS", most_lags}});
@@ -114,8 +114,7 @@ std::string exchanging_species(const Model& model) {
 std::string layout_definitions(const Model& model, const Formulas& formulas, const Layout& layout) {
   const Shape& shape = layout.shape;
   const bool small = model.particles() <= 4, one_column = layout.serial;
-  const bool light = std::getenv("BW_LIGHT") ? std::atoi(std::getenv("BW_LIGHT"))
-                                             : formulas.pair_cost * layout.block < 100;  // KNOB
+  const bool light = layout.block == 1 && formulas.pair_cost < 100;
   std::string text = define({
       {"IN_REGISTERS", static_cast<int>(Residence::registers)},
       {"IN_LOCAL_MEMORY", static_cast<int>(Residence::local_memory)},

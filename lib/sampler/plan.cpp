@@ -25,7 +25,11 @@ int first_slices(const Model& model) {
   double frequency = 0;
   for (const auto& motion : model.landscape.motions)
     frequency = std::max(frequency, motion.frequency);
-  const double slices = model.system().beta * frequency / (model.fourth_order ? 2.5 : 1.0);
+  // A correlator needs several points in its decay time.
+  const double step = !model.config.measure.correlators.empty() ? 0.8
+                      : model.fourth_order                      ? 2.5
+                                                                : 1.0;
+  const double slices = model.system().beta * frequency / step;
   return static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::clamp(slices, 4.0, 16384.0))));
 }
 

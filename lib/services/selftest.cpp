@@ -40,6 +40,7 @@ const std::vector<Trial>& trials() {
       {"pair forces, fourth order", "gaussian_attractive", true, 3e-3, {}},
       {"hard walls", "hard_box", true, 1e-2, {}},
       {"bosons in a box", "box_bosons_8", false, 2e-2, {}},
+      {"bosons with pair forces", "ideal_bosons_8", true, 4e-2, {"system.pair=1e-9*r^2"}},
       {"fermions in a trap", "ideal_fermions_3", false, 1e-2, {}}};
   return list;
 }

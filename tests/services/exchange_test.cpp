@@ -1,4 +1,5 @@
 // Bosons and fermions beyond the exact cases: cycles, rotation, mixtures and quantum dots.
+#include "base/errors.hpp"
 #include "services/answers.hpp"
 
 namespace beadwork::testing {
@@ -63,13 +64,12 @@ TEST_CASE("statistics do not matter for one particle, nor when it is hot") {
   CHECK(observable(hot, "sign").mean > 0.999);
 }
 
-TEST_CASE("exchange in the layout of a GPU, with teams and with one slice") {
-  const Settings coupled = {"system.particles=8", "system.beta=1",  "system.pair=1e-9*r^2",
-                            "path.slices=8",      "run.walkers=16", "run.error=0.08"};
-  // On these slices the fourth-order action is 3e-4 from the continuum.
-  check_close(observable(finished(config_of(trap + coupled + as_on_a_gpu)), "energy"),
-              {boson_energy(8, 1), 0}, 0.08);
-  check_case("box_bosons_8", false, 5e-3, {"path.slices=1"});
+TEST_CASE("exchange with pair forces under the fourth-order action, and on very short rings") {
+  check_case("ideal_bosons_8", true, 4e-3, {"system.pair=1e-9*r^2"});
+  for (const char* slices : {"path.slices=2", "path.slices=3"})
+    check_case("box_bosons_8", false, 5e-3, {slices});
+  CHECK_THROWS_AS(services::run(services::exact_case("box_bosons_8").with({"path.slices=1"})),
+                  InputError);
 }
 
 TEST_CASE("bosons with hard cores on a line have the energy of fermions") {

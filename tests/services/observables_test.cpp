@@ -51,7 +51,7 @@ TEST_CASE("a gap far below the temperature is not resolved") {
 TEST_CASE("the oscillator's densities along an axis, by radius and on a plane") {
   const result::Point point =
       finished(config_of({"system.beta=2", "system.dimensions=2", "system.external=0.5*r^2",
-                          "measure.density=x, r, xy", "measure.bins=40", "run.sweeps=20000"}));
+                          "measure.density=x, r, xy", "measure.bins=40", "run.sweeps=100000"}));
   const double variance = 0.5 / std::tanh(1.0);
   const result::Curve line = curve(point, "density_x"), radial = curve(point, "density_r"),
                       plane = curve(point, "density_xy");
@@ -87,7 +87,7 @@ TEST_CASE("an ideal gas has no structure, and its pressure is its density times 
   const result::Point point = finished(
       config_of({"system.beta=0.5", "system.dimensions=3", "system.particles=6",
                  "system.box=6, 7, 8", "measure.pressure=true", "measure.pair_correlation=true",
-                 "measure.structure_factor=true", "measure.bins=12", "run.sweeps=20000"}));
+                 "measure.structure_factor=true", "measure.bins=12", "run.sweeps=100000"}));
   check_close(observable(point, "pressure"), {6 / (0.5 * 6 * 7 * 8), 0}, 1e-5);
   check_curve(
       curve(point, "pair_correlation"), [](std::size_t) { return 1.0; }, 0.08);
@@ -140,9 +140,9 @@ TEST_CASE("two hard rods on a ring have the energy and pressure of their two box
     for (int n = 1; n <= 60; ++n) apart += std::exp(-beta * std::pow(pi * n / (length - 2), 2));
     return std::log(centre * apart);
   };
-  const result::Point point =
-      finished(config_of({"system.beta=1", "system.particles=2", "system.box=8",
-                          "system.hard_core=1", "measure.pressure=true", "run.error=4e-3"}));
+  const result::Point point = finished(
+      config_of({"system.beta=1", "system.particles=2", "system.box=8", "system.hard_core=1",
+                 "measure.pressure=true", "run.error=energy: 4e-3, pressure: 2e-3"}));
   check_close(observable(point, "energy"), {(log_z(1 - 1e-4, 8) - log_z(1 + 1e-4, 8)) / 2e-4, 0},
               4e-3);
   check_close(observable(point, "pressure"), {(log_z(1, 8 + 1e-4) - log_z(1, 8 - 1e-4)) / 2e-4, 0},

@@ -100,7 +100,7 @@ TEST_CASE(
   // N^2.
   const Settings gas = {"system.beta=0.05", "system.particles=20",       "system.dimensions=3",
                         "system.box=8",     "system.pair=0.1*exp(-r^2)", "path.slices=2",
-                        "run.sweeps=3000",  "measure.pressure=true"};
+                        "run.sweeps=5000",  "measure.pressure=true"};
   const result::Point whole = finished(config_of(gas + Settings{"system.cutoff=none"}));
   for (const double cutoff : {1.5, 4.0}) {
     const result::Point cut =
