@@ -36,6 +36,7 @@ typedef struct {
   uint stage, point;
   uint bin_shift;  // A bin of the output has 1 << bin_shift ticks.
   uint block_mask, measure_mask, shift_mask, survey_mask;  // The longest periods, less one.
+  uint stagger_mask;  // Work-groups measure in this many turns, plus one, however short the bins.
   uint surveying, dwell_shift;
   uint segment;  // Strips between the fixed slices of a bridge.
   uint worm_length, worm_moves;

@@ -13,15 +13,17 @@ INLINE void run_sweeps(Walker* w, Census census, uint done, uint sweeps, global 
   SweepWords ahead;
   draw_sweep(w, w->stream, &ahead);
 #endif
+  const uint turn = census.first / (LANES * w->shape.packs) & job.stagger_mask;
   const ulong start = upsample(job.tick_high, job.tick_low);
   for (ulong first = start + done, end = first + sweeps; first != end;) {
     // Blocks and the time between measurements grow with the bins, up to their limits.
     const uint bin_mask = (uint)((1UL << (64 - clz(first >> BIN_BITS))) - 1);
-    const uint block_mask = job.block_mask & bin_mask, measure_mask = job.measure_mask & bin_mask;
+    const uint block_mask = job.block_mask & bin_mask,
+               measure_mask = job.measure_mask & (bin_mask | job.stagger_mask);
     const uint length = (uint)min(end - first, block_mask + 1 - (first & block_mask));
     NO_UNROLL for (uint tick = (uint)first; tick != (uint)first + length; tick++) {
       if (CACHED_GRADIENTS) refresh_gradients(w);
-      if ((tick & measure_mask) == 0) measure(w, &t, job.levels);
+      if (((tick + turn) & measure_mask) == 0) measure(w, &t, job.levels);
 #if SURVEYS
       if (job.surveying && (tick & job.survey_mask) == 0)
         survey(w, census, first, output + job.curves);

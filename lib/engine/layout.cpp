@@ -95,6 +95,10 @@ void choose_periods(const Model& model, const device::Info& device, Layout& layo
   layout.block_sweeps = power_of_two_near(std::min(4e5 / item_cost, 0.05 / sweep_seconds), 4096);
   const bool costly = model.particles() > few_particles && model.coupled();
   layout.measure_period = model.checkerboard ? 16 : costly ? 4 : 2;
+  const auto enough_groups =
+      std::bit_floor(static_cast<unsigned>(std::min(layout.groups(), layout.load.walkers / 16)));
+  if (costly)
+    layout.stagger = std::clamp(static_cast<int>(enough_groups), 1, layout.measure_period);
   if (model.curves.words > 0) {
     const double ratio = survey_cost(model, layout.load.slices, layout.serial) / layout.sweep_cost;
     layout.survey_period =

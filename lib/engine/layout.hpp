@@ -39,6 +39,7 @@ struct Layout {
   double walker_seconds = 0;  ///< What that would take on a typical device of this kind, if full.
   int block_sweeps = 1;       ///< The most sweeps whose sums go to the bins together.
   int measure_period = 1, survey_period = 1;
+  int stagger = 1;  ///< Where measuring is costly, one work-group in this many does it in a sweep.
 
   [[nodiscard]] int items() const { return static_cast<int>(shape.columns * shape.team); }
   [[nodiscard]] int group_size() const { return items() * static_cast<int>(shape.packs); }

@@ -121,6 +121,7 @@ Job describe_job(const Model& model, const Layout& layout, const Steps& steps) {
   Job job{};
   job.block_mask = layout.block_sweeps - 1;
   job.measure_mask = layout.measure_period - 1;
+  job.stagger_mask = layout.stagger - 1;
   job.survey_mask = layout.survey_period - 1;
   job.shift_mask = static_cast<uint>(steps.shift_period) - 1;
   job.dwell_shift = static_cast<uint>(steps.dwell_shift);

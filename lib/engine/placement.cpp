@@ -63,7 +63,8 @@ void choose_crew(const Model& model, const device::Info& device, Layout& layout)
                                                                                           : 64);
   const int most_items = largest_group(model, device, layout.fixed ? partner_warps * warp : 256);
   while (shape.team * columns < 0.9 * partner_warps * warp &&
-         static_cast<int>(shape.team) * 8 <= model.particles() &&
+         (shape.team == 1 ||
+          static_cast<int>(shape.team) * (model.checkerboard ? 32 : 8) <= model.particles()) &&
          static_cast<int>(shape.team) * 2 * fewest_columns <= largest) {
     shape.team *= 2;
   }

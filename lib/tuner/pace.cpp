@@ -14,7 +14,7 @@ Stride choose_stride(const engine::Model& model, const engine::Layout& layout, i
   // The output holds every bin that a flush touches, and early in a phase bins are short.
   const double bin_bytes =
       8.0 * LIMBS * model.tallies.count * engine::bin_groups(layout.load.walkers) * ensembles;
-  const double most_bins = std::max(2.0, 24e6 / bin_bytes);
+  const double most_bins = std::max(2.0, std::min(16e6 * ensembles, 128e6) / bin_bytes);
   if (most_bins < 1 << BIN_BITS)
     sweeps = std::min(sweeps, most_bins * std::max(1.0, static_cast<double>(tick >> BIN_BITS)));
   const int launches = given.value_or(
