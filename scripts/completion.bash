@@ -24,6 +24,10 @@ _beadwork() {
     case $previous in
       --device) choices="gpu cpu" ;;
       --what) choices="summary trajectory warmup curves stages blocking xyz" ;;
+      --vary)
+        [[ $command == sweep ]] || return
+        choices="all launches_per_flush queues work_group vector_width walkers slices particles"
+        ;;
       *) return ;;  # File names.
     esac
   fi

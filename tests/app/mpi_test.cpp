@@ -44,6 +44,19 @@ TEST_CASE("a signal to one rank stops all, and the run resumes on other ranks") 
   CHECK(shop.difference("whole.h5", "parts.h5") == "");
 }
 
+TEST_CASE("the Slurm example requeues itself until the run is done") {
+  const Workshop shop;
+  const std::string job =
+      "SLURM_JOB_ID=7 bash -c 'srun() { ranks 2 \"${@:2}\"; }; "
+      "scontrol() { echo \"$*\" >>queue; }; source \"$0\" well.ini' '" BEADWORK_SOURCE_DIR
+      "/configs/cluster.sbatch'";
+  shop.expect(75, signal_at(in_sampling, SIGUSR1) + job);
+  shop.expect(0, job);
+  CHECK(shop.read("queue") == "requeue 7\n");
+  shop.expect(0, "beadwork run well.ini -o whole.h5");
+  CHECK(shop.difference("whole.h5", "well.h5") == "");
+}
+
 TEST_CASE("automatic walkers grow with the ranks, and are stored") {
   const Workshop shop;
   const std::string run = "beadwork run well.ini --run.walkers=auto --resume --run.sweeps=";

@@ -77,6 +77,7 @@ done
 expect 0 "export" completions beadwork ex
 expect 0 "--output" completions beadwork report --ou
 expect 0 "trajectory" completions beadwork export --what tr
+expect 0 "queues" completions beadwork sweep --vary qu
 
 if command -v dpkg-shlibdeps >/dev/null; then
   echo "The .deb names its dependencies, and its program runs"
