@@ -140,7 +140,8 @@ INLINE void worm_sweep(Walker* w, Tallies* t, local real* weights) {
                               kind.first);
     r.proposal = (Proposal){r.head, relinks, link_of(w, r.head), ZERO, FOR_WORM_PATH, move};
     if (relinks) propose_relinking(w, weights, kind, longest, open, words, &r);
-    if (!relinks && !SHARED && !any_lane(open)) continue;
+    // Barriers can be skipped only by a whole work-group.
+    if (!relinks && (!SHARED || w->shape.packs == 1) && !any_lane(open)) continue;
     r.proposal.log_odds =
         (relinks ? open | closed : open) ? r.proposal.log_odds : (real)(-INFINITY);
 

@@ -155,7 +155,7 @@ bool has_settled(const engine::Model& model, const Definitions& definitions, con
   };
   return worst(monitors, unrest).first < 3.2 &&
          static_cast<double>(warmup.sweeps()) >=
-             (table.groups < 8 ? 40 : 10) * correlation_sweeps(monitors, table);
+             (table.groups < 8 ? 40 : 6) * correlation_sweeps(monitors, table);
 }
 
 std::vector<result::BlockError> blocking_curve(const Definitions& definitions, const Sums& sums) {

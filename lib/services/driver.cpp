@@ -17,8 +17,9 @@ Driver::~Driver() {
 }
 
 double Driver::seconds_left(const Member& member) const {
-  double left = member.simulation->model().config.run.seconds.value_or(INFINITY) -
-                situation_.seconds - situation_.reserve;
+  const double limit = member.simulation->model().config.run.seconds.value_or(INFINITY);
+  // A limit too short for the save is overrun, because a run with no sweeps would be of no use.
+  double left = limit - situation_.seconds - std::min(situation_.reserve, limit / 2);
   for (const Flight& flight : flights_) left -= flight.expected_seconds;
   return left;
 }
