@@ -18,11 +18,10 @@ Driver::~Driver() {
 
 double Driver::seconds_left(const Member& member) const {
   const double limit = member.simulation->model().config.run.seconds.value_or(INFINITY);
-  // A limit too short for the save is overrun, because a run with no sweeps would be of no use.
-  const double limit = member.simulation->model().config.run.seconds.value_or(INFINITY);
   // On a busy machine the flushes under way may take twice as long as expected.
   const double margin = std::min(flushes_under_way * tuner::flush_seconds, 0.05 * limit);
-  double left = limit - margin - situation_.seconds - situation_.reserve;
+  // A limit too short for the save is overrun, because a run with no sweeps would be of no use.
+  double left = limit - situation_.seconds - std::min(situation_.reserve + margin, limit / 2);
   for (const Flight& flight : flights_) left -= flight.expected_seconds;
   return left;
 }
