@@ -185,16 +185,6 @@ INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colo
   if (TEAMS) synchronise();
 }
 
-/// Reads a slice with many loads at once, which brings it from memory far sooner than the first
-/// pass over the partners would. The count only gives the loads a use: no position is NaN.
-INLINE void fetch_slice(const Walker* w, Tallies* t, PATH real* beads) {
-  real sum = ZERO;
-  _Pragma("unroll 8") for (uint i = w->member; i < PARTICLES; i += w->shape.team) {
-    EACH_AXIS(a) sum += *coordinate(beads, i, a);
-  }
-  count(t, TALLY_NOT_A_NUMBER, sum != sum, 1);
-}
-
 /// `ahead` holds this sweep's words, and is left with those of the next.
 INLINE void checkerboard_sweep(Walker* w, Tallies* t, SweepWords* ahead) {
   const SweepWords drawn = *ahead;
@@ -203,9 +193,6 @@ INLINE void checkerboard_sweep(Walker* w, Tallies* t, SweepWords* ahead) {
     NO_UNROLL for (uint window = 0; window < w->shape.strips; window += w->shape.columns) {
       const bool active = FULL_WINDOWS || window + w->column < w->shape.strips;
       const uint start = (window + w->column) * STRIP;
-      if (PREFETCH && active && slice_moves(w, start + colour))
-        fetch_slice(w, t, strip_slice(w, start, colour));
-      if (PREFETCH && TEAMS) synchronise();
       NO_UNROLL for (uint block = 0; block < PARTICLES; block += BLOCK) {
         word words[WHOLE_BLOCKS(COLOUR_WORDS)];
         draw(&w->stream, FOR_BEAD, start + colour, block, COLOUR_WORDS, words);

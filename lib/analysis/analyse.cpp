@@ -55,7 +55,7 @@ void add_level(const Model& model, const Tail& tail, const Level& level, bool ju
     const double floor = definition.floor > 0
                              ? definition.floor
                              : (model.doubles ? 1e-13 : 1e-7) * std::abs(value.mean);
-    value.error = std::hypot(value.error, floor);
+    value.error = std::hypot(value.error * jackknife.student_factor(), floor);
     add_value(analysis, number++, definition, value);
   }
   for (std::size_t n = 0; const result::Estimate& gap : gaps_of(model, level)) {

@@ -244,7 +244,12 @@ void Batch::launch(Flush& flush) {
   const int chunk = flush.plan.chunk_groups > 0 ? flush.plan.chunk_groups : groups;
   uint launches = 1;
   for (const Job& job : flush.jobs) launches = std::max(launches, launches_of(job));
+  // If each queue gets the same walkers as in the last flush, neither waits for the other, and one
+  // fills the units that the other's launch leaves idle as it ends.
+  std::vector<int> division = {chunk, flush.plan.queues};
+  for (const Job& job : flush.jobs) division.push_back(static_cast<int>(job.place));
   device::Events before = std::exchange(last_launches_, {});
+  if (std::exchange(last_division_, division) == division && !layout_.serial) before.clear();
   before.push_back(flush.uploads.back());
   // A chunk gets all its launches in a row, while it is in the cache.
   for (int first = 0, number = 0; first < groups; first += chunk, ++number) {
@@ -299,6 +304,8 @@ void Batch::finish(Flush& flush) {
   profile_.finish("read sums", flush.download.native ? flush.download : read_sums(flush, {}));
   profile_.add("write settings", flush.uploads);
   flush.interval = profile_.add("kernel sample", flush.launches);
+  flush.interval.start = std::clamp(std::exchange(last_end_, flush.interval.end),
+                                    flush.interval.start, flush.interval.end);
 }
 
 }  // namespace beadwork::engine

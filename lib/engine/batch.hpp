@@ -56,7 +56,7 @@ struct Flush {
   LaunchPlan plan;
   std::vector<Job> jobs;
   std::vector<std::int64_t> words;  ///< Once finished, all outputs.
-  device::Interval interval;        ///< Once finished, when its kernels ran.
+  device::Interval interval;        ///< Once finished, when its kernels ran after those before.
   int slot = 0;
   std::vector<char> numbers;
   device::Events uploads, launches;
@@ -142,6 +142,8 @@ class Batch {
   std::array<Slot, 2> slots_;
   int next_slot_ = 0;
   device::Events last_launches_;
+  std::vector<int> last_division_;
+  double last_end_ = 0;
 };
 
 }  // namespace beadwork::engine

@@ -94,7 +94,9 @@ void choose_periods(const Model& model, const device::Info& device, Layout& layo
   // Emptying the sums must cost little, and a launch cannot be shorter than a block.
   layout.block_sweeps = power_of_two_near(std::min(4e5 / item_cost, 0.05 / sweep_seconds), 4096);
   const bool costly = model.particles() > few_particles && model.coupled();
-  layout.measure_period = model.checkerboard ? 16 : costly ? 4 : 2;
+  layout.measure_period = model.checkerboard                             ? 16
+                          : costly || model.config.measure.heat_capacity ? 4
+                                                                         : 2;
   const auto enough_groups =
       std::bit_floor(static_cast<unsigned>(std::min(layout.groups(), layout.load.walkers / 16)));
   if (costly)

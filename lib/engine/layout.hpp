@@ -30,8 +30,9 @@ struct Layout {
   int block = 1, measure_block = 1;  ///< Particles that go through their partners together.
   bool serial = false;               ///< One work-item sweeps a whole pack, as suits a CPU.
   bool teams = false, tiled = false, padded = false;
-  bool fixed = false;  ///< The shape is compiled in.
-  int registers = 0;   ///< For each work-item of a GPU, so that enough of them run at once.
+  bool fixed = false;       ///< The shape is compiled in.
+  int registers = 0;        ///< For each work-item of a GPU, so that enough of them run at once.
+  int resident_groups = 0;  ///< About how many work-groups a GPU runs at once; 0 for a CPU.
   int board_rows = 0, team_row = 0;
   std::int64_t local_bytes = 0;
   std::int64_t group_bytes = 0;  ///< One work-group's part of one path buffer.

@@ -17,7 +17,17 @@ constexpr double unit_cache_bytes = 200e3;
 bool has_many_partners(const Model& model) {
   return model.particles() >= 8 && model.has_pair && !model.many_body;
 }
-constexpr int partner_warps = 12;
+
+/// The columns whose slices fit a unit's cache.
+double cached_columns(const Model& model) {
+  return unit_cache_bytes / (model.coordinates() * model.number_bytes());
+}
+
+/// A large block has enough to do on its own, and spares the work that a team repeats.
+int partner_warps(const Model& model, const Layout& layout) {
+  const double cached = cached_columns(model) / warp;
+  return layout.block > 4 && cached >= 8 && cached < 12 ? 8 : 12;
+}
 
 double all_walkers(const Layout& layout) {
   return 1.0 * layout.load.walkers * layout.load.ensembles;
@@ -53,16 +63,15 @@ void choose_crew(const Model& model, const device::Info& device, Layout& layout)
   spread_over(largest);
   if (!has_many_partners(model)) return;
 
-  const double warp_bytes = 1.0 * warp * model.coordinates() * model.number_bytes();
-  const double cached_columns = warp * unit_cache_bytes / warp_bytes;
+  const int wanted_items = partner_warps(model, layout) * warp;
   const double columns =
-      std::min(cached_columns, all_walkers(layout) * shape.columns / device.compute_units);
+      std::min(cached_columns(model), all_walkers(layout) * shape.columns / device.compute_units);
   // Single beads can go round the ring in windows of any size; a bridge needs its whole segment.
   const int fewest_columns = std::min(static_cast<int>(shape.columns), model.checkerboard ? warp
                                                                        : strips > 256     ? 128
                                                                                           : 64);
-  const int most_items = largest_group(model, device, layout.fixed ? partner_warps * warp : 256);
-  while (shape.team * columns < 0.9 * partner_warps * warp &&
+  const int most_items = largest_group(model, device, layout.fixed ? wanted_items : 256);
+  while (shape.team * columns < 0.9 * wanted_items &&
          (shape.team == 1 ||
           static_cast<int>(shape.team) * (model.checkerboard ? 32 : 8) <= model.particles()) &&
          static_cast<int>(shape.team) * 2 * fewest_columns <= largest) {
@@ -121,8 +130,9 @@ int warps_on_a_unit(const device::Info& device, const Layout& layout) {
 double relative_time(const Model& model, const device::Info& device, const Layout& layout) {
   const int warps = divide_up(layout.group_size(), warp), all = warps_on_a_unit(device, layout);
   double turns = std::max(1.8, divide_up(all, schedulers) + 0.3);
-  if (has_many_partners(model) && all > partner_warps)
-    turns *= 1.0 * partner_warps / (partner_warps / warps * warps);
+  const int room = partner_warps(model, layout);
+  if (has_many_partners(model) && all > room)
+    turns *= 1.0 * room / std::max(1, room / warps * warps);
   // A unit holds too few work-groups to fill it with single warps, and barriers slow large ones.
   const double crowding = (warps == 1 && all > 32 ? 1.05 : 1) * (1 + 0.005 * warps);
   const int windows =
@@ -132,7 +142,9 @@ double relative_time(const Model& model, const device::Info& device, const Layou
 }
 
 int choose_packs(const Model& model, const device::Info& device, Layout layout) {
-  const int usual = !layout.fixed ? 256 : has_many_partners(model) ? partner_warps * warp : 512;
+  const int usual = !layout.fixed              ? 256
+                    : has_many_partners(model) ? partner_warps(model, layout) * warp
+                                               : 512;
   int best = 1;
   double least = INFINITY;
   for (int packs = 1;
@@ -152,7 +164,7 @@ int choose_registers(const Model& model, const device::Info& device, const Layou
   const auto shared_by = [](int warps) {
     return unit_registers / (warp * schedulers * divide_up(warps, schedulers)) / 8 * 8;
   };
-  const int least = has_many_partners(model)                     ? shared_by(partner_warps)
+  const int least = has_many_partners(model) ? shared_by(partner_warps(model, layout))
                     : model.coordinates() == 1 && !model.doubles ? 80
                                                                  : 128;
   const int wanted = layout.fixed ? std::max(least, shared_by(warps_on_a_unit(device, layout)))
@@ -176,6 +188,10 @@ double place(const Model& model, const device::Info& device, Layout& layout) {
   choose_residence(model, device, layout);
   size_memory(model, choose_packs(model, device, layout), layout);
   layout.registers = choose_registers(model, device, layout);
+  const int group_registers = layout.registers * warp * divide_up(layout.group_size(), warp);
+  if (device.gpu)
+    layout.resident_groups =
+        device.compute_units * std::clamp(unit_registers / group_registers, 1, 32);
   return relative_time(model, device, layout);
 }
 

@@ -86,15 +86,16 @@ struct Performance {
 
 /// Named arrays that the store keeps without looking inside: bins and the checkpoint.
 /// A `/` in a name makes a group.
-using Array = std::variant<std::vector<double>, std::vector<float>, std::vector<std::int64_t>,
-                           std::string>;
+using Array =
+    std::variant<std::vector<double>, std::vector<float>, std::vector<std::int64_t>, std::string>;
 using Record = std::map<std::string, Array>;
 
 /// One system: a run, or one point of a scan.
 struct Point {
   std::vector<std::pair<std::string, double>> values;  ///< The keys that a scan varied.
   Status status = Status::interrupted;
-  std::string stopped_by;             ///< "error", "sweeps", "time", "signal", "fault" or empty.
+  std::string stopped_by;  ///< "error", "sweeps", "time", "signal", "fault", "time step", "no
+                           ///< resolution", "size", "merge" or empty.
   std::vector<std::string> warnings;  ///< With the reasons for `unreliable` first.
   std::uint64_t seed = 0;
   int slices = 0, walkers = 0, ranks = 1;

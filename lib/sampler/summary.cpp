@@ -79,6 +79,7 @@ void add_remarks(const Model& model, const Runs& runs, result::Point& point) {
   for (const config::ErrorGoal& goal : model.config.run.errors) {
     const auto found =
         std::ranges::find(point.observables, goal.observable, &result::Observable::name);
+    if (point.status != result::Status::done) break;
     if (found == point.observables.end() || !std::isfinite(found->estimate.error)) {
       point.warnings.push_back(
           fmt::format("run.error names {}, which this run could not measure", goal.observable));

@@ -29,7 +29,8 @@ Lane::Lane(const device::Context& context, const Member& member, const engine::L
     : batch(context, member.simulation->model(), member.simulation->formulas(), layout, share,
             member.simulation->state().seed, profile),
       tuner(context.info(), member.simulation->model().config.launch,
-            {batch.fingerprint(), share.count * layout.load.ensembles, layout.group_walkers()},
+            {batch.fingerprint(), share.count * layout.load.ensembles, layout.group_walkers(),
+             layout.resident_groups},
             tuner::cache_folder()) {}
 
 engine::Layout Residents::layout(const Member& member, int slices) const {

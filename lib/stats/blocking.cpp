@@ -95,7 +95,9 @@ int Fluctuations::independent_blocks() const {
   if (finest <= 2 * floor_ * floor_) return bins_;
   for (int blocks = bins_; blocks > 1; blocks /= 2) {
     // Bins far longer than the correlation time show no growth, and need no more margin.
-    const double growth = variance(std::max(blocks / 4, (8 + groups_ - 1) / groups_)) / finest;
+    // The variance of few blocks is noisy, and a growth within that noise is none.
+    const int longer = std::max(blocks / 4, (8 + groups_ - 1) / groups_);
+    const double growth = variance(longer) / finest / (1 + std::sqrt(2.0 / (longer * groups_)));
     const double inefficiency = growth < 2 ? std::max(0.125, 2 * (1 - 1 / growth)) : growth;
     if (bins_ >= blocks * block_in_correlations * inefficiency) return blocks;
   }

@@ -7,11 +7,19 @@
 namespace beadwork::stats {
 namespace {
 
-constexpr double slowest_ratio = 1.3;  ///< A hard wall gives the square root of two.
+constexpr double slowest_ratio = 1.4;  ///< A hard wall gives the square root of two.
 
 Value difference(const std::vector<Value>& levels, std::size_t finer) {
   return {levels[finer].mean - levels[finer - 1].mean,
           std::hypot(levels[finer].error, levels[finer - 1].error)};
+}
+
+/// Noise that passed for a difference would call for ever finer, and ever noisier, levels.
+constexpr double sure = 3;
+
+/// The size that a difference has beyond doubt.
+double surely(const Value& value) {
+  return std::max(0.0, std::abs(value.mean) - sure * value.error);
 }
 
 struct Fit {
@@ -47,18 +55,18 @@ Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergen
   // Each three levels bound the ratio of their differences. Finer ones overrule coarser ones.
   double ratio = convergence.assumed;
   bool turns = false;
+  Limit limit;
   for (std::size_t finer = 2; finer < levels.size(); ++finer) {
     const Value coarse = difference(levels, finer - 1), fine = difference(levels, finer);
-    const double least =
-        (std::abs(coarse.mean) - coarse.error) / (std::abs(fine.mean) + fine.error);
-    const double excess = std::abs(fine.mean) - 2.5 * fine.error;
-    turns = excess > 0 && coarse.mean * fine.mean < 0 && std::abs(coarse.mean) > 2.5 * coarse.error;
-    const bool slower = excess > 0 && ratio * excess > std::abs(coarse.mean) + 2.5 * coarse.error;
-    if (slower || least > ratio) ratio = slower ? std::abs(coarse.mean / fine.mean) : least;
+    const auto bound = [&](double errors) {
+      return (std::abs(coarse.mean) + errors * coarse.error) /
+             std::max(0.0, std::abs(fine.mean) - errors * fine.error);
+    };
+    turns = coarse.mean * fine.mean < 0 && surely(coarse) > 0 && surely(fine) > 0;
+    limit.converges = !(bound(sure) < 1.15);
+    ratio = bound(2) < ratio ? bound(0.5) : std::max(ratio, bound(-1));
     if (turns) ratio = std::min(ratio, convergence.assumed);
   }
-  Limit limit;
-  limit.converges = ratio >= slowest_ratio * 0.9;
   // A ratio above the best possible means that terms cancel, which says nothing about the next.
   const bool lucky = ratio > 1.5 * convergence.best;
   const double most = 1 / (std::clamp(ratio, slowest_ratio, convergence.best) - 1),
@@ -76,7 +84,7 @@ Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergen
   limit.statistical =
       std::hypot((1 + limit.lever) * levels[top].error, limit.lever * levels[top - 1].error);
   limit.systematic = limit.share * std::max(std::abs(last.mean), expected);
-  limit.resolved = limit.share * std::max(std::abs(last.mean) - 1.5 * last.error, expected);
+  limit.resolved = limit.share * std::max(surely(last), surely(before) / convergence.best);
   return limit;
 }
 

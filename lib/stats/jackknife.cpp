@@ -85,6 +85,11 @@ Value Jackknife::estimate(const Statistic& statistic) const {
   return {mean, std::sqrt((count - 1) / count * dot(values, values) * fitting)};
 }
 
+double Jackknife::student_factor() const {
+  const double freedom = static_cast<double>(rest_.size() - directions_.size()) - 1;
+  return freedom > 2 ? std::sqrt(freedom / (freedom - 2)) : 2;
+}
+
 double as_gaussian(double t, int degrees_of_freedom) {
   const double freedom = degrees_of_freedom;
   return (8 * freedom + 1) / (8 * freedom + 3) * std::sqrt(freedom * std::log1p(t * t / freedom));

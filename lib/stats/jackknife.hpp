@@ -26,6 +26,8 @@ class Jackknife {
   [[nodiscard]] Value estimate(const Statistic& statistic) const;
   /// The statistic with the controls subtracted.
   [[nodiscard]] Statistic controlled(const Statistic& statistic) const;
+  /// What makes an error that is itself uncertain the root mean square of the true deviation.
+  [[nodiscard]] double student_factor() const;
   [[nodiscard]] int cells() const { return static_cast<int>(rest_.size()); }
 
  private:

@@ -18,7 +18,7 @@ Stride choose_stride(const engine::Model& model, const engine::Layout& layout, i
   if (most_bins < 1 << BIN_BITS)
     sweeps = std::min(sweeps, most_bins * std::max(1.0, static_cast<double>(tick >> BIN_BITS)));
   const int launches = given.value_or(
-      static_cast<int>(std::ceil(sweeps * *sweep_seconds / (0.5 * longest_launch_seconds))));
+      static_cast<int>(std::ceil(sweeps * *sweep_seconds / (0.8 * longest_launch_seconds))));
   const double blocks =
       std::min(sweeps / std::max(launches, 1), longest_launch_seconds / *sweep_seconds) / block;
   const std::int64_t each = block * std::max<std::int64_t>(1, std::llround(blocks));

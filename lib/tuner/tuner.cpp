@@ -46,6 +46,10 @@ Tuner::Tuner(const device::Info& device, const config::Launch& given, const Work
   const int groups = workload.groups;
   std::vector<int> chunks = {given.chunk ? groups_in_chunk(workload.group_walkers, *given.chunk)
                                          : 0};
+  // A launch of a few waves leaves much of a GPU idle during its last, which a second queue fills.
+  const bool has_tail = workload.resident_groups > 0 && groups > workload.resident_groups;
+  if (has_tail && !given.chunk && given.queues.value_or(2) == 2)
+    candidates_.push_back({(groups + 1) / 2, 2, {}});
   // A chunk gives every compute unit the same number of work-groups.
   for (int rounds = groups / device.compute_units / 2;
        !given.chunk && rounds >= 1 && chunks.size() < 6; rounds /= device.gpu ? 2 : 4) {

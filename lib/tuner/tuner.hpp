@@ -17,9 +17,10 @@ std::filesystem::path cache_folder();
 struct Workload {
   std::uint64_t fingerprint = 0;  ///< Of the kernel and the load.
   int groups = 1, group_walkers = 1;
+  int resident_groups = 0;  ///< That the device runs at once, if known.
 };
 
-/// Now and then a flush tries another setting, right after one with the whole NDRange. Its sweeps
+/// Now and then a flush tries another setting, right after one with the first setting. Its sweeps
 /// count like any others, so a trial costs only the time by which it is slower.
 class Tuner {
  public:
