@@ -14,12 +14,14 @@ namespace {
 
 using engine::Model;
 
-stats::Convergence convergence_of(const Model& model) {
-  const double best = model.fourth_order ? 16 : 4;
+stats::Convergence convergence_of(const Model& model, const std::string& name) {
+  // An area needs all beads, and the odd ones are right only to second order.
+  const bool fourth = model.fourth_order && !(model.area && name == "superfluid_fraction");
+  const double best = fourth ? 16 : 4;
   if (model.landscape.smoothness == landscape::Smoothness::broken) return {best, 1.5, false};
   if (model.landscape.smoothness == landscape::Smoothness::kinked || model.bounded())
     return {best, 2, false};
-  return {best, model.fourth_order ? 4 : 2.5, true};
+  return {best, fourth ? 4 : 2.5, true};
 }
 
 void add_value(Analysis& analysis, std::size_t number, const Definition& definition,
@@ -83,7 +85,7 @@ void take_limit(const Model& model, Quantity& quantity) {
   const stats::Value finest = quantity.levels.back();
   quantity.limit =
       usable.size() > 1
-          ? stats::extrapolate(usable, convergence_of(model))
+          ? stats::extrapolate(usable, convergence_of(model, quantity.name))
           : stats::Limit{finest.mean, quantity.levels.size() == 1 ? finest.error : NAN};
   if (quantity.name.starts_with("gap_") && !std::isfinite(quantity.error())) {
     quantity.limit.mean = NAN;

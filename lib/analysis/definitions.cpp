@@ -141,9 +141,13 @@ class Builder {
   void add_superfluid_fraction() {
     double inertia = 0;
     for (const auto& particle : system_.particles) inertia += particle.inertia;
-    const stats::Statistic by_area = [index = index_,
-                                      factor = 4 * slices_ / system_.beta](Tallies t) {
-      return factor * t[index.flow] / t[index.inertia];
+    // Straight links miss the area that a path sweeps between beads, and as much of its inertia.
+    const double tau = system_.beta / slices_, missed = model_.particles() * tau;
+    const stats::Statistic by_area = [=, index = index_, beta = system_.beta,
+                                      slices = slices_](Tallies t) {
+      const double weight = t[index.weight];
+      return (4 * t[index.flow] / beta + missed * weight) /
+             (t[index.inertia] / slices + missed * weight);
     };
     const bool bosons = std::ranges::any_of(system_.species, [](const auto& species) {
       return species.statistics == config::Statistics::bosons;

@@ -23,10 +23,12 @@ double cached_columns(const Model& model) {
   return unit_cache_bytes / (model.coordinates() * model.number_bytes());
 }
 
-/// A large block has enough to do on its own, and spares the work that a team repeats.
+/// Large blocks on a long ring fill a unit without teams, which spares the work that a team
+/// repeats.
 int partner_warps(const Model& model, const Layout& layout) {
   const double cached = cached_columns(model) / warp;
-  return layout.block > 4 && cached >= 8 && cached < 12 ? 8 : 12;
+  const bool long_ring = layout.shape.strips >= 8 * warp;
+  return layout.block > 4 && long_ring && cached >= 8 && cached < 12 ? 8 : 12;
 }
 
 double all_walkers(const Layout& layout) {

@@ -92,8 +92,9 @@ Plan plan_next(const Model& model, const State& state, const analysis::Analysis&
   const double fine_noise = (1 + limit.lever) * quantity->levels.back().error * std::sqrt(fine);
   const double coarse_noise =
       count > 1 ? limit.lever * quantity->levels[count - 2].error * std::sqrt(coarse) : 0;
-  const double budget =
-      (count > 1 ? 1.15 : 1.08) * (fine_noise + coarse_noise / std::sqrt(2.0)) / room;
+  const double foreseen = fine_noise * fine_noise / fine + coarse_noise * coarse_noise / coarse;
+  const double margin = (count > 1 ? 1.15 : 1.08) * std::pow(limit.statistical, 2) / foreseen;
+  const double budget = margin * (fine_noise + coarse_noise / std::sqrt(2.0)) / room;
   const double most = seeks_error(model.config.run) && !model.config.run.errors.empty() ? 16 : 4;
   const double next = std::clamp(std::max(least, budget * fine_noise), 1.1 * fine, most * fine);
   const double next_coarse = std::clamp(std::max(next / 8, budget * coarse_noise * std::sqrt(2.0)),

@@ -49,9 +49,8 @@ Fit fit_line(std::span<const std::pair<double, Value>> points, double order) {
   return fit;
 }
 
-}  // namespace
-
-Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergence) {
+/// The limit as if the ratio that the levels give were exact.
+Limit with_their_ratio(const std::vector<Value>& levels, const Convergence& convergence) {
   // Each three levels bound the ratio of their differences. Finer ones overrule coarser ones.
   double ratio = convergence.assumed;
   bool turns = false;
@@ -85,6 +84,28 @@ Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergen
       std::hypot((1 + limit.lever) * levels[top].error, limit.lever * levels[top - 1].error);
   limit.systematic = limit.share * std::max(std::abs(last.mean), expected);
   limit.resolved = limit.share * std::max(surely(last), surely(before) / convergence.best);
+  return limit;
+}
+
+}  // namespace
+
+Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergence) {
+  Limit limit = with_their_ratio(levels, convergence);
+  // The ratio moves with the levels too, so each level's pull is found by moving it.
+  const auto pull = [&](std::size_t from_end) {
+    if (from_end >= levels.size()) return 0.0;
+    std::vector<Value> raised = levels, lowered = levels;
+    const std::size_t level = levels.size() - 1 - from_end;
+    raised[level].mean += levels[level].error;
+    lowered[level].mean -= levels[level].error;
+    return (with_their_ratio(raised, convergence).mean -
+            with_their_ratio(lowered, convergence).mean) /
+           2;
+  };
+  limit.statistical = std::max(limit.statistical, std::hypot(pull(0), pull(1)));
+  // Only the last two levels are sampled further.
+  limit.systematic = std::hypot(limit.systematic, pull(2));
+  limit.resolved = std::hypot(limit.resolved, pull(2));
   return limit;
 }
 
