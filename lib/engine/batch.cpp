@@ -304,8 +304,10 @@ void Batch::finish(Flush& flush) {
   profile_.finish("read sums", flush.download.native ? flush.download : read_sums(flush, {}));
   profile_.add("write settings", flush.uploads);
   flush.interval = profile_.add("kernel sample", flush.launches);
-  flush.interval.start = std::clamp(std::exchange(last_end_, flush.interval.end),
-                                    flush.interval.start, flush.interval.end);
+  const double earlier_end = std::exchange(last_end_, flush.interval.end);
+  if (flush.plan.queues > 1 && !layout_.serial) {
+    flush.interval.start = std::clamp(earlier_end, flush.interval.start, flush.interval.end);
+  }
 }
 
 }  // namespace beadwork::engine

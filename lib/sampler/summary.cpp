@@ -67,8 +67,8 @@ void add_remarks(const Model& model, const Runs& runs, result::Point& point) {
   }
   if (rejected > 0) {
     point.warnings.push_back(
-        fmt::format("{:.0f} proposals were rejected because their action was not a number (NaN); "
-                    "where a formula is undefined, it acts as a hard wall",
+        fmt::format("proposals rejected because their action was not a number (NaN): {:.0f}; where "
+                    "a formula is undefined or overflows, it acts as a hard wall",
                     rejected));
   }
   if (point.stopped_by == "time step") {
