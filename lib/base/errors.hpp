@@ -1,4 +1,4 @@
-// The two kinds of failure. The library throws them; the program prints them and picks the exit code.
+// The two kinds of failure. The library throws them; the program prints them and exits.
 #pragma once
 
 #include <stdexcept>

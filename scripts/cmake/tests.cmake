@@ -1,4 +1,4 @@
-# One doctest program, and one CTest test, for each folder of tests/ that mirrors a module.
+# One doctest program for each folder of tests/ that mirrors a module.
 find_package(doctest CONFIG REQUIRED)
 
 # The system's own Python comes first, because that is the one with the packaged h5py.
@@ -33,7 +33,15 @@ foreach(module IN LISTS beadwork_modules ITEMS app)
   else()
     target_link_libraries(${module}_tests PRIVATE test_main beadwork_${module})
   endif()
-  add_test(NAME ${module} COMMAND ${module}_tests)
+  if(module STREQUAL "services")
+    # Most of their time is PoCL compiling on one core, so the files run side by side.
+    foreach(source IN LISTS sources)
+      get_filename_component(name ${source} NAME_WE)
+      add_test(NAME services_${name} COMMAND services_tests --source-file=*/${name}.cpp)
+    endforeach()
+  else()
+    add_test(NAME ${module} COMMAND ${module}_tests)
+  endif()
 endforeach()
 
 # An outside project could not link to instrumented libraries.

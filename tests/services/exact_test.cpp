@@ -21,13 +21,22 @@ TEST_CASE("every case at its own slices") {
   }
 }
 
-TEST_CASE("every case in the continuum") {
+void check_continuum(const services::Case& system) {
+  const result::Point point = check_case(system.name, true, share_for(system), with_heat);
+  CHECK(point.continuum);
+  CHECK(point.observables[0].time_step_error <= point.observables[0].estimate.error);
+}
+
+// A jump needs many slices and has a noisy estimator: this takes minutes.
+TEST_CASE("a step in the continuum" * doctest::test_suite("validation") * doctest::skip()) {
+  check_continuum(services::exact_case("step"));
+}
+
+TEST_CASE("every other case in the continuum") {
   for (const services::Case& system : services::exact_cases()) {
     // These differ from the first oscillator only in their slices.
     if (system.name.starts_with("harmonic") && system.name != "harmonic_p8") continue;
-    const result::Point point = check_case(system.name, true, share_for(system), with_heat);
-    CHECK(point.continuum);
-    CHECK(point.observables[0].time_step_error <= point.observables[0].estimate.error);
+    if (system.name != "step") check_continuum(system);
   }
 }
 
