@@ -100,8 +100,7 @@ void add_option(const Command& command, const po::option& given, Arguments& argu
 
 void check_operands(const Command& command, const std::vector<std::string>& given) {
   const std::vector<std::string>& expected = command.operands;
-  const auto is_needed = [](const std::string& word) { return word != "..." && word[0] != '['; };
-  if (given.size() < expected.size() && is_needed(expected[given.size()])) {
+  if (given.size() < expected.size() && expected[given.size()] != "...") {
     throw InputError(
         fmt::format("{} is missing; usage: {}", expected[given.size()], usage(command)));
   }

@@ -30,7 +30,7 @@ struct Arguments {
 
 struct Command {
   std::string name;
-  /// One word for each operand, as in the help. `[WORD]` is optional, and `...` admits any more.
+  /// One word for each operand, as in the help. A closing `...` admits any more.
   std::vector<std::string> operands;
   std::string summary;
   std::vector<Option> options;  ///< Besides --json and --help, which every command has.

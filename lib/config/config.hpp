@@ -24,7 +24,7 @@ using Vector = std::array<double, 3>;  ///< Axes past `dimensions` hold zero.
 
 struct Units {
   std::string name = "natural";
-  std::string energy, length, mass, temperature;  ///< Symbols; empty in natural units.
+  std::string energy, length, mass;  ///< Symbols; empty in natural units.
 };
 
 struct Species {

@@ -156,7 +156,7 @@ std::string path_row(const Config& config) {
 
 std::string describe(const Config& config) {
   const System& system = config.system;
-  const std::string temperature = quantity(1 / system.beta, system.units.temperature) +
+  const std::string temperature = quantity(1 / system.beta, system.units.energy) +
                                   ", beta = " + quantity(system.beta, inverse(system.units.energy));
   return entry("Units", {units_row(system.units)}) + entry("Particles", particle_rows(system)) +
          entry("Hamiltonian", hamiltonian_rows(config)) + entry("With", definition_rows(config)) +

@@ -29,7 +29,6 @@ class Parameters {
   [[nodiscard]] const Entry* find(const std::string& name) const;
 
   [[nodiscard]] std::vector<std::string> names() const;
-  [[nodiscard]] const std::map<std::string, Entry>& entries() const { return entries_; }
 
  private:
   std::map<std::string, Entry> entries_;

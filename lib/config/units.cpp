@@ -45,13 +45,9 @@ std::optional<double> UnitSystem::size_of(const std::string& unit) const {
 const std::vector<UnitSystem>& unit_systems() {
   static const std::vector<UnitSystem> all{
       {},
-      {{"kelvin-angstrom", "K", "Å", "u", "K"}, hbar_squared, 1, 1, 1},
-      {{"atomic", "hartree", "bohr", "m_e", "hartree"}, 1, hartree, bohr, electron_mass},
-      {{"mev-fm", "MeV", "fm", "MeV/c^2", "MeV"},
-       hbar_c * hbar_c,
-       1e6 * electronvolt,
-       1e-5,
-       mev_mass},
+      {{"kelvin-angstrom", "K", "Å", "u"}, hbar_squared, 1, 1, 1},
+      {{"atomic", "hartree", "bohr", "m_e"}, 1, hartree, bohr, electron_mass},
+      {{"mev-fm", "MeV", "fm", "MeV/c^2"}, hbar_c * hbar_c, 1e6 * electronvolt, 1e-5, mev_mass},
   };
   return all;
 }

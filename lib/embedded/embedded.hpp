@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
 namespace beadwork {
 
@@ -11,7 +10,6 @@ namespace beadwork {
 /// Throws std::out_of_range for any other path.
 std::string_view embedded_file(std::string_view path);
 
-/// The paths that start with `prefix`, sorted.
-std::vector<std::string_view> embedded_paths(std::string_view prefix);
+bool is_embedded(std::string_view path);
 
 }  // namespace beadwork

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <map>
 #include <memory>
-#include <optional>
 #include <set>
 #include <string>
 
@@ -43,9 +42,6 @@ Expr sqrt(const Expr& a);
 Expr derivative(const Expr& formula, const std::string& name);
 Expr substitute(const Expr& formula, const std::map<std::string, Expr>& replacements);
 std::set<std::string> variables(const Expr& formula);
-
-/// The formula's value, if it is a plain number.
-std::optional<double> constant_value(const Expr& formula);
 
 /// The number of distinct subformulas.
 std::size_t node_count(const Expr& formula);

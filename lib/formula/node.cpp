@@ -107,11 +107,6 @@ Expr::Expr(std::shared_ptr<const Node> node) : node_(std::move(node)) {}
 
 bool Expr::is_zero() const { return node_->kind == Kind::constant && node_->value == 0; }
 
-std::optional<double> constant_value(const Expr& formula) {
-  if (!is_constant(formula)) return std::nullopt;
-  return formula.node().value;
-}
-
 Expr variable(const std::string& name, bool nonnegative) {
   Node node;
   node.kind = Kind::variable;

@@ -17,13 +17,6 @@ namespace {
 
 bool shared_failure = false;
 
-bool is_launched() {
-  return std::ranges::any_of(
-      std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_SIZE"}, [](const char* name) {
-        return std::getenv(name) != nullptr;  // NOLINT(concurrency-mt-unsafe): before any thread
-      });
-}
-
 }  // namespace
 
 bool launched_as_follower() {
@@ -72,6 +65,13 @@ enum Tag { tag_size, tag_bytes };
 
 /// MPI counts in int.
 constexpr std::size_t piece = std::size_t{1} << 30;
+
+bool is_launched() {
+  return std::ranges::any_of(
+      std::array{"OMPI_COMM_WORLD_SIZE", "PMIX_RANK", "PMI_SIZE"}, [](const char* name) {
+        return std::getenv(name) != nullptr;  // NOLINT(concurrency-mt-unsafe): before any thread
+      });
+}
 
 bool is_running() {
   int started = 0;
@@ -175,7 +175,7 @@ std::optional<Message> World::receive(bool wait) const {
 
 Job::Job() {
   const char* size = std::getenv("OMPI_COMM_WORLD_SIZE");  // NOLINT(concurrency-mt-unsafe)
-  if (is_launched() && size != nullptr && std::string(size) != "1") {
+  if (size != nullptr && std::string(size) != "1") {
     throw SystemError(
         "this program was built without MPI; install Open MPI and build it again, or start one "
         "process");

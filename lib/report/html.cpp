@@ -57,7 +57,7 @@ std::string scan_html(const result::Study& study) {
 }
 
 std::string scripts_html() {
-  if (embedded_paths("chart.min.js").empty()) {
+  if (!is_embedded("chart.min.js")) {
     return element("p",
                    "This beadwork was built without Chart.js, so the page has no figures. Install "
                    "libjs-chart.js and build it again.",

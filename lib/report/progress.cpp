@@ -80,12 +80,6 @@ void Progress::update(const std::string& phase, std::optional<double> fraction,
   std::fflush(stream_);
 }
 
-void Progress::message(const std::string& text) {
-  finish();
-  std::fputs((printable(text) + '\n').c_str(), stream_);
-  std::fflush(stream_);
-}
-
 void Progress::finish() {
   if (!bar_drawn_) return;
   std::fputs(erase_line, stream_);

@@ -22,9 +22,6 @@ class Progress {
   void update(const std::string& phase, std::optional<double> fraction = {},
               std::optional<result::Estimate> energy = {}, std::optional<double> seconds_left = {});
 
-  /// Prints a line that stays, above the bar.
-  void message(const std::string& text);
-
   /// Takes the bar off the screen.
   void finish();
 

@@ -29,8 +29,7 @@ void throw_if_set(int error) {
   if (error != 0) throw std::runtime_error(std::generic_category().message(error));
 }
 
-}  // namespace
-
+/// The file that a write to `path` reaches, whether or not it exists yet.
 fs::path follow_links(const fs::path& path) {
   constexpr int most_links = 40;
   std::error_code ignored;
@@ -40,6 +39,8 @@ fs::path follow_links(const fs::path& path) {
   }
   return target;
 }
+
+}  // namespace
 
 fs::path companion(const fs::path& path, std::string_view role) {
   constexpr std::size_t longest_name = 220;  // File systems allow 255 bytes.

@@ -13,9 +13,6 @@ void replace_file(const std::filesystem::path& path,
 
 void save_text(const std::filesystem::path& path, std::string_view text);
 
-/// The file that a write to `path` reaches, whether or not it exists yet.
-std::filesystem::path follow_links(const std::filesystem::path& path);
-
 /// A hidden name beside the file, such as `.well.h5.lock` for the role `lock`.
 std::filesystem::path companion(const std::filesystem::path& path, std::string_view role);
 

@@ -48,12 +48,6 @@ Destination::Destination(const std::optional<fs::path>& path, const std::string&
   }
 }
 
-Destination::Destination(Destination&& other) noexcept
-    : path_(std::move(other.path_)),
-      lock_path_(std::move(other.lock_path_)),
-      lock_(std::exchange(other.lock_, -1)),
-      existed_(other.existed_) {}
-
 Destination::~Destination() { release(); }
 
 void Destination::claim_named(const fs::path& path, Mode mode) {

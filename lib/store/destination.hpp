@@ -18,8 +18,6 @@ class Destination {
   /// SystemError if it cannot be written. The file itself is not touched.
   Destination(const std::optional<std::filesystem::path>& path, const std::string& stem, Mode mode,
               const std::string& extension = ".h5");
-  Destination(Destination&& other) noexcept;
-  Destination& operator=(Destination&&) = delete;
   Destination(const Destination&) = delete;
   Destination& operator=(const Destination&) = delete;
   ~Destination();

@@ -28,7 +28,7 @@ TEST_CASE("a log gets plain lines, and few of them") {
         "] sampling  25%  energy 3.0103 ± 0.0010  1 min 30 s left\n");
 }
 
-TEST_CASE("a terminal gets a bar, which makes way for messages and goes at the end") {
+TEST_CASE("a terminal gets a bar, which goes when it is finished and at the end") {
   const int screen = ::posix_openpt(O_RDWR | O_NOCTTY);
   REQUIRE((screen >= 0 && ::grantpt(screen) == 0 && ::unlockpt(screen) == 0));
   std::FILE* terminal = ::fdopen(::open(::ptsname(screen), O_WRONLY | O_NOCTTY), "w");
@@ -37,7 +37,7 @@ TEST_CASE("a terminal gets a bar, which makes way for messages and goes at the e
   {
     Progress progress(terminal);
     progress.update("warm-up");
-    progress.message("note");
+    progress.finish();
     progress.update("sampling", 0.5);
   }
   std::fclose(terminal);
@@ -47,8 +47,7 @@ TEST_CASE("a terminal gets a bar, which makes way for messages and goes at the e
     shown.append(buffer.data(), count);
   }
   ::close(screen);
-  CHECK(shown ==
-        "\r\033[Kwarm-up\r\033[Knote\r\n\r\033[Ksampling [##########..........]  50%\r\033[K");
+  CHECK(shown == "\r\033[Kwarm-up\r\033[K\r\033[Ksampling [##########..........]  50%\r\033[K");
 }
 
 }  // namespace

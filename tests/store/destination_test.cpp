@@ -50,8 +50,7 @@ TEST_CASE("a second claim is refused, by any name, and the first is unharmed") {
   const auto path = folder / "run.h5";
   std::filesystem::create_symlink("run.h5", folder / "link.h5");
   {
-    Destination made(path, "", Mode::create);
-    const Destination first(std::move(made));
+    const Destination first(path, "", Mode::create);
     save_text(path, "first");
     std::ofstream(temporary_file(path)) << "being written";
     CHECK_THROWS_WITH_AS(Destination(path, "", Mode::overwrite), Contains("in use"), InputError);
