@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
+#include <nlohmann/json.hpp>
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
@@ -53,8 +53,7 @@ int dispatch(std::vector<std::string> words, bool json) {
   const std::string name = words.front();
   words.erase(words.begin());
   if (name == "--version" || name == "version") {
-    print(json ? fmt::format("{{\"version\": \"{}\"}}\n", version)
-               : fmt::format("beadwork {}\n", version));
+    json ? print_json({{"version", version}}) : print(fmt::format("beadwork {}\n", version));
   } else if (name == "--help" || name == "-h" || name == "help") {
     const bool general = words.empty() || words.front().starts_with('-');
     print(general ? overview() : help_text(find_command(words.front())));

@@ -1,14 +1,20 @@
 #include "base/text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <locale>
 #include <numeric>
 #include <utility>
 
 namespace beadwork {
 namespace {
+
+const std::ctype<char>& ascii() { return std::use_facet<std::ctype<char>>(std::locale::classic()); }
 
 /// Insertions, deletions, replacements and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
@@ -44,17 +50,13 @@ std::string_view trim(std::string_view text) {
 
 std::string lower_case(std::string_view text) {
   std::string result(text);
-  for (char& c : result) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
+  ascii().tolower(result.data(), result.data() + result.size());
   return result;
 }
 
 std::string upper_case(std::string_view text) {
   std::string result(text);
-  for (char& c : result) {
-    if (c >= 'a' && c <= 'z') c = static_cast<char>(c - 'a' + 'A');
-  }
+  ascii().toupper(result.data(), result.data() + result.size());
   return result;
 }
 
@@ -68,12 +70,7 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string result;
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (i > 0) result += separator;
-    result += parts[i];
-  }
-  return result;
+  return fmt::format("{}", fmt::join(parts, separator));
 }
 
 std::string plain_symbols(std::string_view text) {
@@ -102,8 +99,7 @@ std::string plain_symbols(std::string_view text) {
 std::string in_quotes(std::string_view text) {
   std::size_t length = 60;
   if (text.size() <= length) return '"' + std::string(text) + '"';
-  // Cut between characters: the later bytes of a UTF-8 character start with the bits 10.
-  while (length > 0 && (static_cast<unsigned char>(text[length]) & 0xc0U) == 0x80U) --length;
+  while (length > 0 && continues_character(text[length])) --length;
   return '"' + std::string(text.substr(0, length)) + "...\"";
 }
 

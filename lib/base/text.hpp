@@ -13,6 +13,11 @@ constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' &&
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 constexpr bool is_name_part(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 
+/// Whether a byte of UTF-8 is any but the first of its character.
+constexpr bool continues_character(char c) {
+  return (static_cast<unsigned char>(c) & 0xc0U) == 0x80U;
+}
+
 /// Letters, digits and underscores, not starting with a digit.
 bool is_identifier(std::string_view text);
 

@@ -47,7 +47,7 @@ Token symbol(std::string_view text) {
   if (is_one_of("+-*/^()<>?:,'")) return {Token::Type::symbol, text.substr(0, 1)};
 
   std::size_t end = 1;
-  while (end < text.size() && (static_cast<unsigned char>(text[end]) & 0xc0U) == 0x80U) ++end;
+  while (end < text.size() && continues_character(text[end])) ++end;
   std::string remedy = "formulas hold numbers, names in ASCII letters, + - * / ^ and parentheses";
   if (is_one_of("[]{}")) remedy = "group with ( and )";
   if (is_one_of("|")) remedy = "write abs(x) for |x|, and || for \"or\"";

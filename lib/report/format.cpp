@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
+
 namespace beadwork::report {
 namespace {
 
@@ -99,8 +101,7 @@ std::string printable(std::string_view text) {
 }
 
 std::size_t text_width(std::string_view text) {
-  return std::count_if(text.begin(), text.end(),
-                       [](unsigned char byte) { return (byte & 0xC0) != 0x80; });
+  return text.size() - std::ranges::count_if(text, continues_character);
 }
 
 }  // namespace beadwork::report

@@ -78,22 +78,18 @@ Json varied_value(double value) {
   return value;
 }
 
-std::string one_line(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 /// As `dump` with an indent, but a list of numbers stays on one line.
 void append_indented(std::string& text, const Json& value, std::size_t indent) {
   const auto is_number = [](const Json& item) { return item.is_number(); };
   if (value.is_primitive() || value.empty() ||
       (value.is_array() && std::all_of(value.begin(), value.end(), is_number))) {
-    text += one_line(value);
+    text += json_line(value);
     return;
   }
   text += value.is_array() ? '[' : '{';
   for (auto item = value.begin(); item != value.end(); ++item) {
     text.append(item == value.begin() ? "\n" : ",\n").append(indent + 2, ' ');
-    if (value.is_object()) text += one_line(item.key()) + ": ";
+    if (value.is_object()) text += json_line(item.key()) + ": ";
     append_indented(text, *item, indent + 2);
   }
   text.append("\n").append(indent, ' ') += value.is_array() ? ']' : '}';
@@ -163,6 +159,10 @@ Json document(const result::Timings& timings) {
   }
   all["config"] = timings.config;
   return all;
+}
+
+std::string json_line(const Json& value) {
+  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 std::string json_text(const Json& value) {

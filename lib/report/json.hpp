@@ -19,8 +19,11 @@ Json document(const result::Study& study);
 
 Json document(const result::Timings& timings);
 
-/// Indented, with a final newline. Doubles read back exactly, NaN and infinities become null, and
-/// bytes that are not UTF-8 become U+FFFD.
+/// Doubles read back exactly, NaN and infinities become null, and bytes that are not UTF-8 become
+/// U+FFFD.
+std::string json_line(const Json& value);
+
+/// The same indented, with a final newline.
 std::string json_text(const Json& value);
 
 }  // namespace beadwork::report

@@ -4,17 +4,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <nlohmann/json.hpp>
 
 #include "base/text.hpp"
-#include "report/format.hpp"
+#include "report/json.hpp"
 
 namespace beadwork::report {
 namespace {
 
 /// A JSON string that cannot end the script element around it.
-std::string script_string(std::string_view text) {
-  const std::string plain = replace_all(replace_all(printable(text), "\\", "\\\\"), "\"", "\\\"");
-  return '"' + replace_all(plain, "<", "\\u003c") + '"';
+std::string script_string(const std::string& text) {
+  return replace_all(json_line(text), "<", "\\u003c");
 }
 
 std::string script_numbers(const std::vector<double>& numbers, int digits) {

@@ -1,13 +1,11 @@
 #include "store/hdf5.hpp"
 
-#include <array>
 #include <string_view>
+
+#include "base/text.hpp"
 
 namespace beadwork::store::hdf5 {
 namespace {
-
-constexpr std::array<std::pair<char, std::string_view>, 2> link_escapes{
-    {{'%', "%25"}, {'/', "%2F"}}};
 
 herr_t keep_deepest(unsigned depth, const H5E_error2_t* error, void* cause) {
   if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(cause) = error->desc;
@@ -46,31 +44,13 @@ Handle file_access() {
 std::string to_link_name(const std::string& name) {
   if (name.empty()) return "%";
   if (name == ".") return "%2E";
-  std::string link;
-  for (const char letter : name) {
-    std::string_view piece(&letter, 1);
-    for (const auto& [special, code] : link_escapes) {
-      if (letter == special) piece = code;
-    }
-    link += piece;
-  }
-  return link;
+  return replace_all(replace_all(name, "%", "%25"), "/", "%2F");
 }
 
 std::string from_link_name(const std::string& link) {
   if (link == "%") return "";
   if (link == "%2E") return ".";
-  std::string name;
-  for (std::size_t at = 0; at < link.size(); ++at) {
-    name += link[at];
-    for (const auto& [special, code] : link_escapes) {
-      if (link.compare(at, code.size(), code) != 0) continue;
-      name.back() = special;
-      at += code.size() - 1;
-      break;
-    }
-  }
-  return name;
+  return replace_all(replace_all(link, "%2F", "/"), "%25", "%");
 }
 
 }  // namespace beadwork::store::hdf5
