@@ -146,6 +146,16 @@ Arguments parse_arguments(const Command& command, const std::vector<std::string>
   return arguments;
 }
 
+store::Destination::Mode output_mode(const Arguments& arguments) {
+  using Mode = store::Destination::Mode;
+  if (arguments.has("resume") && arguments.has("force")) {
+    throw InputError("--resume goes on from the file and --force replaces it; give one of them");
+  }
+  return arguments.has("resume")  ? Mode::resume
+         : arguments.has("force") ? Mode::overwrite
+                                  : Mode::create;
+}
+
 std::string help_text(const Command& command) {
   report::Table table{.alignment = "ll"};
   if (command.takes_overrides) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "store/destination.hpp"
+
 namespace beadwork::app {
 
 struct Option {
@@ -40,6 +42,9 @@ struct Command {
 
 /// Reads the words after the command's name. Throws InputError.
 Arguments parse_arguments(const Command& command, const std::vector<std::string>& words);
+
+/// What --force and --resume ask for. Throws InputError if both are given.
+store::Destination::Mode output_mode(const Arguments& arguments);
 
 std::string help_text(const Command& command);
 

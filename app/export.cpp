@@ -39,7 +39,7 @@ result::Study load_and_warn(const std::filesystem::path& file) {
   result::Study study = store::load(file, false);
   const result::Status status = report::overall_status(study);
   if (status != result::Status::done) {
-    print_note(fmt::format("Warning: {} is {}.", file.string(), report::status_name(status)));
+    print_note(fmt::format("Warning: {} is {}.", file.string(), result::status_name(status)));
   }
   for (const std::string& warning : report::all_warnings(study)) {
     print_note("Warning: " + report::printable(warning));

@@ -8,9 +8,7 @@
 namespace beadwork::app {
 
 int merge_command(const Arguments& arguments) {
-  using Mode = store::Destination::Mode;
-  const store::Destination destination(arguments.path("output"), "merged",
-                                       arguments.has("force") ? Mode::overwrite : Mode::create);
+  const store::Destination destination(arguments.path("output"), "merged", output_mode(arguments));
   const result::Study study =
       services::merge({arguments.operands.begin(), arguments.operands.end()});
   store::save(destination.path(), study);

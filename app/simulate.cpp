@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 
-#include "base/errors.hpp"
 #include "config/read.hpp"
 #include "output.hpp"
 #include "ranks/world.hpp"
@@ -14,16 +13,6 @@
 namespace beadwork::app {
 namespace {
 
-store::Destination::Mode mode_of(const Arguments& arguments) {
-  using Mode = store::Destination::Mode;
-  if (arguments.has("resume") && arguments.has("force")) {
-    throw InputError("--resume goes on from the file and --force replaces it; give one of them");
-  }
-  return arguments.has("resume")  ? Mode::resume
-         : arguments.has("force") ? Mode::overwrite
-                                  : Mode::create;
-}
-
 int simulate_on(const ranks::World& world, const Arguments& arguments, services::RunOptions options,
                 const std::function<services::Series(const config::Source&)>& make_series) {
   const std::filesystem::path path = arguments.operands[0];
@@ -33,7 +22,8 @@ int simulate_on(const ranks::World& world, const Arguments& arguments, services:
     series = make_series(config::load(path, arguments.overrides));
     if (world.leads())
       destination.emplace(arguments.path("output"),
-                          path.stem().string() + (series.scan ? "-scan" : ""), mode_of(arguments));
+                          path.stem().string() + (series.scan ? "-scan" : ""),
+                          output_mode(arguments));
   });
   const std::string place = world.broadcast(
       destination ? (destination->existed() ? "+" : "-") + destination->path().string() : "");
@@ -57,7 +47,7 @@ int simulate_on(const ranks::World& world, const Arguments& arguments, services:
 
 int simulate_in_job(const Arguments& arguments,
                     const std::function<services::Series(const config::Source&)>& make_series) {
-  const services::RunOptions options;
+  const services::RunOptions options;  // Starts the clock, so that MPI's start-up counts.
   const ranks::Job job;
   const ranks::World world = ranks::World::everyone();
   try {

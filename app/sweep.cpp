@@ -68,15 +68,13 @@ std::vector<services::SweptSetting> settings_in(const Arguments& arguments) {
 }  // namespace
 
 int sweep_command(const Arguments& arguments) {
-  using Mode = store::Destination::Mode;
   const config::Config config =
       config::resolve(config::load(arguments.operands[0], arguments.overrides));
   const std::vector<services::SweptSetting> settings = settings_in(arguments);
   const int repeats = counts_in(arguments.value("repeats").value_or("7"), "--repeats", 3, 1000)[0];
   std::optional<store::Destination> destination;
   if (arguments.has("output"))
-    destination.emplace(arguments.path("output"), "",
-                        arguments.has("force") ? Mode::overwrite : Mode::create);
+    destination.emplace(arguments.path("output"), "", output_mode(arguments));
   report::Progress progress;
   const result::Timings timings = services::sweep(
       config, arguments.value("device").value_or(""), settings, repeats,

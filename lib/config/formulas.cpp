@@ -55,7 +55,7 @@ Formulas::Formulas(Reader& reader, System& system)
     for (const Setting* setting :
          reader.section("species." + system.species[i].name, limits::parameters)) {
       const std::string name = name_of(setting->key);
-      if (std::count(species_keys().begin(), species_keys().end(), name) > 0) continue;
+      if (is_species_key(name)) continue;
       check_free_name(*setting);
       if (name == "m") refuse(*setting, "\"m\" is the mass in formulas; set it as mass");
       try {
@@ -252,7 +252,7 @@ void Formulas::report_unused() {
     const std::string name = name_of(setting.key);
     const bool of_species = setting.key.starts_with("species.");
     const bool is_named =
-        of_species ? std::count(species_keys().begin(), species_keys().end(), name) == 0
+        of_species ? !is_species_key(name)
                    : setting.key.starts_with("parameters.") || setting.key.starts_with("tables.");
     if (!is_named || reader_.is_used(setting)) continue;
     if (const auto key = closest(name == "particles" ? "count" : name, species_keys());

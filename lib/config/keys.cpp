@@ -75,6 +75,8 @@ const std::vector<std::string>& species_keys() {
   return keys;
 }
 
+bool is_species_key(const std::string& name) { return contains(species_keys(), name); }
+
 std::string section_of(const std::string& key) {
   const std::size_t dot = key.rfind('.');
   return dot == std::string::npos ? "" : key.substr(0, dot);
@@ -87,7 +89,7 @@ std::string canonical_key(std::string_view key) {
   const Section* section = find_section(lower);
   if (section == nullptr || !section->keys.empty()) return lower;
   std::string result = section->name + std::string(key.substr(section->name.size()));
-  if (section->name == "species" && contains(species_keys(), name_of(lower))) {
+  if (section->name == "species" && is_species_key(name_of(lower))) {
     return section_of(result) + "." + name_of(lower);
   }
   if (section->name == "pairs") return replace_all(result, " ", "");

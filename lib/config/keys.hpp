@@ -35,5 +35,6 @@ std::string located(const Setting& setting, const std::string& text);
 
 /// The keys of a species section that are not its parameters.
 const std::vector<std::string>& species_keys();
+bool is_species_key(const std::string& name);
 
 }  // namespace beadwork::config

@@ -20,8 +20,7 @@ bool distributes(const Node& base, double exponent) {
   if (is_integer(exponent)) return true;
   int unknown_signs = 0;
   for (std::size_t i = 0; i < base.operands.size(); ++i) {
-    const bool odd = is_integer(base.exponents[i]) && !is_even(base.exponents[i]);
-    if (odd && !base.operands[i].node().nonnegative) ++unknown_signs;
+    if (is_odd(base.exponents[i]) && !base.operands[i].node().nonnegative) ++unknown_signs;
   }
   // A lone factor of unknown sign is nonnegative wherever the root exists, unless another is zero.
   return base.value > 0 && (unknown_signs == 0 || base.operands.size() == 1);
@@ -112,8 +111,7 @@ Expr product(double coefficient, std::vector<Factor> factors) {
   node.nonnegative = coefficient > 0;
   for (Factor& factor : factors) {
     if (!std::isfinite(factor.exponent)) return std::nan("");
-    const bool odd = is_integer(factor.exponent) && !is_even(factor.exponent);
-    if (odd && !factor.base.node().nonnegative) node.nonnegative = false;
+    if (is_odd(factor.exponent) && !factor.base.node().nonnegative) node.nonnegative = false;
     node.operands.push_back(std::move(factor.base));
     node.exponents.push_back(factor.exponent);
   }
@@ -145,10 +143,7 @@ Expr operator/(const Expr& a, const Expr& b) {
   return product(1, {{a, 1}, {b, -1}});
 }
 
-Expr pow(const Expr& base, const Expr& exponent) {
-  if (is_constant(exponent)) return product(1, {{base, exponent.node().value}});
-  return call(Function::pow, base, exponent);
-}
+Expr pow(const Expr& base, const Expr& exponent) { return call(Function::pow, base, exponent); }
 
 Expr sqrt(const Expr& a) { return pow(a, 0.5); }
 

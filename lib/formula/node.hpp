@@ -46,6 +46,7 @@ struct Factor {
 
 inline bool is_integer(double value) { return std::floor(value) == value; }
 inline bool is_even(double value) { return is_integer(value / 2); }
+inline bool is_odd(double value) { return is_integer(value) && !is_even(value); }
 inline bool is_constant(const Expr& formula) { return formula.node().kind == Kind::constant; }
 inline bool is_call(const Expr& formula, Function function) {
   return formula.node().kind == Kind::call && formula.node().function == function;

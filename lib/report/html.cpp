@@ -5,7 +5,6 @@
 #include "embedded/embedded.hpp"
 #include "embedded/version.hpp"
 #include "report/figures.hpp"
-#include "report/format.hpp"
 #include "report/markup.hpp"
 #include "report/outcome.hpp"
 #include "report/summary.hpp"
@@ -51,7 +50,7 @@ std::string scan_html(const result::Study& study) {
   html += warnings_html(all_warnings(study)) + figures_html(scan_figures(study));
   html += element("h2", "Points");
   for (const result::Point& point : study.points) {
-    html += folded(values_text(point), point_html(point));
+    html += folded(values_text(point.values), point_html(point));
   }
   return html;
 }
@@ -100,9 +99,7 @@ std::string html_page(const result::Study& study, const std::string& title) {
 }
 
 std::string html_page(const result::Timings& timings, const std::string& title) {
-  const std::string cache =
-      timings.cache_bytes > 0 ? ", " + bytes_text(timings.cache_bytes) + " of cache" : "";
-  std::string html = element("p", timings.device + cache, "fact");
+  std::string html = element("p", device_text(timings), "fact");
   for (const result::SettingSweep& sweep : timings.sweeps) {
     html += element("h2", sweep.setting) + R"(<div class="beside">)" +
             table_html(timings_table(sweep, timings.cache_bytes)) +

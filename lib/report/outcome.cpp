@@ -12,11 +12,6 @@ namespace beadwork::report {
 
 using result::Status;
 
-std::string status_name(Status status) {
-  if (status == Status::done) return "done";
-  return status == Status::unreliable ? "unreliable" : "interrupted";
-}
-
 Status overall_status(const result::Study& study) {
   Status status = Status::done;
   for (const result::Point& point : study.points) {
@@ -60,10 +55,10 @@ std::string outcome_text(const result::Study& scan) {
   return fmt::format("{}: {}.", counted(std::ssize(scan.points), "point"), join(counts));
 }
 
-std::string values_text(const result::Point& point) {
+std::string values_text(const std::vector<std::pair<std::string, double>>& values) {
   std::vector<std::string> parts;
-  parts.reserve(point.values.size());
-  for (const auto& [key, value] : point.values) {
+  parts.reserve(values.size());
+  for (const auto& [key, value] : values) {
     parts.push_back(fmt::format("{} = {:.8g}", key, value));
   }
   return join(parts);
@@ -102,7 +97,7 @@ std::vector<std::string> all_warnings(const result::Study& study) {
   for (const result::Point& point : study.points) {
     for (const std::string& warning : point.warnings) {
       if (!places.contains(warning)) warnings.push_back(warning);
-      places[warning].push_back(values_text(point));
+      places[warning].push_back(values_text(point.values));
     }
   }
   if (!study.scan) return warnings;

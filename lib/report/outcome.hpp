@@ -8,9 +8,6 @@
 
 namespace beadwork::report {
 
-/// `done`, `unreliable` or `interrupted`.
-std::string status_name(result::Status status);
-
 /// Interrupted if any point is, else unreliable if any point is.
 result::Status overall_status(const result::Study& study);
 
@@ -21,7 +18,7 @@ std::string outcome_text(const result::Point& point);
 std::string outcome_text(const result::Study& scan);
 
 /// Such as `system.beta = 2, parameters.g = -1`; empty outside a scan.
-std::string values_text(const result::Point& point);
+std::string values_text(const std::vector<std::pair<std::string, double>>& values);
 
 /// Null if the point has none of that name.
 const result::Observable* find_observable(const result::Point& point, const std::string& name);

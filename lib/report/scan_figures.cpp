@@ -1,9 +1,6 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
-#include "base/text.hpp"
 #include "report/figures.hpp"
 #include "report/format.hpp"
 #include "report/outcome.hpp"
@@ -42,12 +39,9 @@ bool is_geometric(const std::set<double>& values) {
 
 /// The values of the other keys: points that share them lie on one line.
 std::string line_name(const result::Point& point, std::size_t abscissa) {
-  std::vector<std::string> parts;
-  for (std::size_t index = 0; index < point.values.size(); ++index) {
-    const auto& [key, value] = point.values[index];
-    if (index != abscissa) parts.push_back(fmt::format("{} = {:.8g}", key, value));
-  }
-  return join(parts);
+  auto others = point.values;
+  others.erase(others.begin() + static_cast<std::ptrdiff_t>(abscissa));
+  return values_text(others);
 }
 
 Figure observable_figure(const result::Study& study, const Quantity& quantity,
@@ -90,7 +84,7 @@ void add_overlays(const result::Study& study, std::vector<Figure>& figures) {
     for (const result::Curve& curve : point.curves) {
       if (curve.axes.size() != 1) continue;
       Figure figure = curve_figure(curve);
-      figure.series.front().name = values_text(point);
+      figure.series.front().name = values_text(point.values);
       const auto same = std::find_if(overlays.begin(), overlays.end(), [&](const Figure& known) {
         return known.title == curve.name;
       });

@@ -25,6 +25,9 @@ Table timings_table(const result::SettingSweep& sweep, std::int64_t cache_bytes)
 /// A line each on the ensemble, the path and the speed.
 std::vector<std::string> run_facts(const result::Point& point);
 
+/// The device, and the size of its cache where that is known.
+std::string device_text(const result::Timings& timings);
+
 /// Names the chunks that were rounded up to whole work-groups; empty if none was.
 std::string rounding_note(const result::Timings& timings);
 

@@ -49,6 +49,11 @@ Table timings_table(const result::SettingSweep& sweep, std::int64_t cache_bytes)
   return table;
 }
 
+std::string device_text(const result::Timings& timings) {
+  if (timings.cache_bytes <= 0) return timings.device;
+  return fmt::format("{}, {} of cache", timings.device, bytes_text(timings.cache_bytes));
+}
+
 std::string rounding_note(const result::Timings& timings) {
   const std::int64_t step = std::max<std::int64_t>(1, timings.group_walkers);
   std::vector<std::string> rounded;
@@ -88,10 +93,7 @@ std::string verdict(const result::SettingSweep& sweep) {
 }
 
 std::string summary(const result::Timings& timings) {
-  std::string text = printable(timings.device);
-  if (timings.cache_bytes > 0)
-    text += fmt::format(", {} of cache", bytes_text(timings.cache_bytes));
-  text += '\n';
+  std::string text = printable(device_text(timings)) + '\n';
   if (const std::string note = rounding_note(timings); !note.empty()) text += note + '\n';
   for (const result::SettingSweep& sweep : timings.sweeps) {
     double fastest = 0;

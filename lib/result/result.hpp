@@ -1,6 +1,7 @@
 // What a run found, as plain data. The store writes and reads it; reports print it.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -11,6 +12,13 @@
 namespace beadwork::result {
 
 enum class Status { done, unreliable, interrupted };
+
+/// How files and reports spell each status, in the order of its enumerators.
+inline constexpr std::array status_names{"done", "unreliable", "interrupted"};
+
+inline std::string status_name(Status status) {
+  return status_names.at(static_cast<std::size_t>(status));
+}
 
 /// A mean and its standard error. Either is NaN where the data cannot support it.
 struct Estimate {

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "store/status_words.hpp"
-
 namespace beadwork::store {
 namespace {
 
@@ -69,9 +67,9 @@ void Reader::attribute(const char* name, std::optional<double>& value) const {
 void Reader::attribute(const char* name, result::Status& status) const {
   std::string word;
   attribute(name, word);
-  const auto* found = std::find(status_words.begin(), status_words.end(), word);
-  if (found == status_words.end()) throw hdf5::Error("its status is unknown");
-  status = static_cast<result::Status>(found - status_words.begin());
+  const auto* found = std::ranges::find(result::status_names, word);
+  if (found == result::status_names.end()) throw hdf5::Error("its status is unknown");
+  status = static_cast<result::Status>(found - result::status_names.begin());
 }
 
 void Reader::data(const std::string& name, std::string& text) const {

@@ -4,8 +4,6 @@
 #include <numeric>
 #include <tuple>
 
-#include "store/status_words.hpp"
-
 namespace beadwork::store {
 namespace {
 
@@ -74,7 +72,7 @@ void Writer::attribute(const char* name, const std::optional<double>& value) con
 }
 
 void Writer::attribute(const char* name, result::Status status) const {
-  attribute(name, std::string(status_words.at(static_cast<std::size_t>(status))));
+  attribute(name, status_name(status));
 }
 
 void Writer::data(const std::string& name, const std::string& text) const {
