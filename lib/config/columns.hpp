@@ -1,4 +1,4 @@
-// Files of numbers in columns: tables and XYZ positions. Everything here throws InputError.
+// A table's file of numbers in columns. Everything here throws InputError.
 #pragma once
 
 #include <string>
@@ -22,14 +22,5 @@ struct TablePoints {
 };
 
 TablePoints read_table(const Attachment& file, const TableSource& source = {});
-
-struct Site {
-  std::string label;  ///< The element or species; may be empty.
-  Vector position{};
-  std::string origin;
-};
-
-/// The first frame of an XYZ file, which must hold `count` positions.
-std::vector<Site> read_xyz(const Attachment& file, int dimensions, std::size_t count);
 
 }  // namespace beadwork::config

@@ -86,6 +86,10 @@ bool looks_numeric(const std::string& field) {
   return is_digit(rest[0]) || rest == "nan" || rest == "inf" || rest == "infinity";
 }
 
+bool is_whole_number(const std::string& field) {
+  return !field.empty() && std::all_of(field.begin(), field.end(), is_digit);
+}
+
 double field_value(const std::string& field, const Lines& lines) {
   if (const auto value = to_number(field)) return *value;
   if (field.empty()) throw InputError(lines.origin() + ": a value is missing; fill it in");

@@ -15,6 +15,9 @@ std::vector<std::string> fields_of(const Lines& lines);
 /// Whether a field was meant as a number, be it `nan` or `1,5`.
 bool looks_numeric(const std::string& field);
 
+/// Whether a field is digits alone.
+bool is_whole_number(const std::string& field);
+
 /// The field as a finite number. Throws InputError.
 double field_value(const std::string& field, const Lines& lines);
 

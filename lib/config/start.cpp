@@ -7,9 +7,9 @@
 
 #include "base/errors.hpp"
 #include "base/text.hpp"
-#include "config/columns.hpp"
 #include "config/lattice.hpp"
 #include "config/sections.hpp"
+#include "config/xyz.hpp"
 
 namespace beadwork::config {
 namespace {

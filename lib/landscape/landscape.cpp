@@ -9,6 +9,7 @@
 #include "config/read.hpp"
 #include "landscape/seams.hpp"
 #include "landscape/search.hpp"
+#include "landscape/starts.hpp"
 #include "landscape/wells.hpp"
 
 namespace beadwork::landscape {
@@ -18,9 +19,7 @@ namespace {
 void require_lower_bound(const Potential& potential, const Configuration& start) {
   const config::System& system = potential.system();
   const double temperature = 1 / system.beta;
-  for (std::size_t first = 0; first < start.size(); ++first) {
-    if (first > 0 && system.particles[first].species == system.particles[first - 1].species)
-      continue;
+  for (const std::size_t first : leaders(system)) {
     for (std::size_t second = first + 1; second < start.size(); ++second) {
       const Function energy = [&](const Vector& at) {
         return potential.pair(first, second, std::abs(at[0]));

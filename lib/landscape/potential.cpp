@@ -29,6 +29,16 @@ std::vector<std::string> coordinate_names(const config::System& system) {
   return names;
 }
 
+std::vector<std::size_t> leaders(const config::System& system) {
+  std::vector<std::size_t> firsts;
+  std::size_t first = 0;
+  for (const config::Species& species : system.species) {
+    firsts.push_back(first);
+    first += species.count;
+  }
+  return firsts;
+}
+
 bool has_pairs(const config::System& system) {
   return system.particles.size() > 1 && std::ranges::any_of(system.pair, [](const auto& row) {
            return !std::ranges::all_of(row, &formula::Expr::is_zero);

@@ -15,6 +15,9 @@ std::vector<std::string> axis_names(int dimensions);
 /// x1, y1, ... for every particle.
 std::vector<std::string> coordinate_names(const config::System& system);
 
+/// The first particle of each species.
+std::vector<std::size_t> leaders(const config::System& system);
+
 bool has_pairs(const config::System& system);
 double distance(const Vector& a, const Vector& b);
 

@@ -163,13 +163,6 @@ Smoothness across_faces(const Potential& potential, std::size_t particle, const 
 void inspect_seams(const Potential& potential, Landscape& landscape) {
   const config::System& system = potential.system();
   const std::size_t count = system.particles.size();
-  std::vector<std::size_t> leaders;  // The first particle of each species.
-  for (std::size_t particle = 0; particle < count; ++particle) {
-    if (particle == 0 ||
-        system.particles[particle].species != system.particles[particle - 1].species) {
-      leaders.push_back(particle);
-    }
-  }
   const auto term_for = [&](const formula::Expr& formula, std::vector<std::string> inputs,
                             std::size_t particle) {
     const Motion& motion = landscape.motions[particle];
@@ -187,7 +180,7 @@ void inspect_seams(const Potential& potential, Landscape& landscape) {
   }
   inspect(whole, false, landscape);
 
-  for (const std::size_t leader : leaders) {
+  for (const std::size_t leader : leaders(system)) {
     const int species = system.particles[leader].species;
     Term external =
         term_for(system.species[species].external, axis_names(system.dimensions), leader);
@@ -200,7 +193,7 @@ void inspect_seams(const Potential& potential, Landscape& landscape) {
       landscape.smoothness =
           std::max(landscape.smoothness, across_faces(potential, leader, external));
 
-    for (const std::size_t other : leaders) {
+    for (const std::size_t other : leaders(system)) {
       const std::size_t partner = other == leader ? other + 1 : other;
       if (other < leader || partner >= count) continue;
       Term pair = term_for(system.pair[species][system.particles[other].species], {"r"}, leader);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <set>
 
 #include "formula/node.hpp"
@@ -10,8 +9,6 @@
 
 namespace beadwork::landscape {
 namespace {
-
-constexpr std::size_t most_wells = 8;
 
 /// The numbers in the formulas, and their ratios: a far well is written with one of them.
 std::vector<double> landmarks(const config::System& system, const config::Species& species) {
@@ -113,9 +110,7 @@ std::vector<Vector> wells_of(const Potential& potential, std::size_t particle) {
     const auto same = [&](const Spot& well) { return connected(energy, well, spot, system.beta); };
     if (std::ranges::any_of(wells, same)) continue;
     const Motion motion = motion_at(energy, system.dimensions, spot.at, own.inertia, system.beta);
-    // A shallower but wider well can be the lower one once zero-point motion is counted.
-    if (wells.empty())
-      ceiling = spot.energy + 20 / system.beta + system.dimensions * motion.frequency / 2;
+    if (wells.empty()) ceiling = ceiling_above(spot.energy, motion, system);
     const bool plain = connected(
         energy, spot, {{spot.at[0] * 2, spot.at[1] * 2, spot.at[2] * 2}, spot.energy}, system.beta);
     if (wells.empty() || (motion.frequency > 0 && !(plain && distance(spot.at, {}) > motion.width)))
@@ -126,64 +121,16 @@ std::vector<Vector> wells_of(const Potential& potential, std::size_t particle) {
   return positions;
 }
 
-/// Adds the particles one by one, each at the lowest of several places near a well or a particle.
-Configuration assemble(const Potential& potential, const std::vector<Vector>& wells,
-                       std::size_t number, Scatter& scatter) {
-  const config::System& system = potential.system();
-  const std::size_t count = system.particles.size();
-  Configuration positions(count);
-  for (std::size_t particle = 0; particle < count; ++particle) {
-    const double length = std::sqrt(system.beta / system.particles[particle].inertia);
-    const Vector& well = wells[(number + particle * (number / wells.size())) % wells.size()];
-    Spot best{well, NAN};
-    for (int n = 0; n < 24 || (n < 4000 && !std::isfinite(best.energy)); ++n) {
-      const auto other =
-          static_cast<std::size_t>(scatter.uniform() * static_cast<double>(particle));
-      const double reach =
-          scatter.scale(0.05, n < 24 ? 5 : 500) * std::max(length, system.hard_core);
-      const Vector at =
-          n == 0 && particle == 0
-              ? well
-              : scatter.near(
-                    n % 2 == 1 && particle > 0 && wells.size() == 1 ? positions[other] : well,
-                    reach, system.dimensions);
-      const double energy = potential.around(positions, particle, particle, at, true);
-      if (lower(energy, best.energy)) best = {at, energy};
-      if (count == 1 && std::isfinite(energy)) break;
-    }
-    positions[particle] = best.at;
-  }
-  return positions;
-}
-
-void relax(const Potential& potential, Configuration& positions) {
-  const config::System& system = potential.system();
-  const std::size_t count = positions.size();
-  const bool thorough = count <= 8 || !system.potential.is_zero();
-  for (int pass = 0; pass < (count <= 8 ? 12 : count <= 64 ? 2 : 1); ++pass) {
-    for (std::size_t particle = 0; particle < count; ++particle) {
-      const Function energy = [&](const Vector& at) {
-        return potential.around(positions, count, particle, at, true);
-      };
-      const double length = std::sqrt(system.beta / system.particles[particle].inertia);
-      const Spot spot = descend(energy, system.dimensions, positions[particle], 0.05 * length,
-                                thorough ? 150 : 8);
-      if (thorough && bottomless(energy, spot, 1 / system.beta)) {
-        throw Bottomless{system.potential.is_zero() ? "system.pair" : "system.potential", spot.at};
-      }
-      // A particle that is only pushed away has no best place.
-      if (distance(spot.at, positions[particle]) < 1e3 * length) positions[particle] = spot.at;
-    }
-  }
-}
-
 }  // namespace
+
+double ceiling_above(double lowest, const Motion& motion, const config::System& system) {
+  return lowest + 20 / system.beta + system.dimensions * motion.frequency / 2;
+}
 
 std::vector<Vector> find_wells(const Potential& potential) {
   const auto& particles = potential.system().particles;
   std::vector<Vector> wells;
-  for (std::size_t particle = 0; particle < particles.size(); ++particle) {
-    if (particle > 0 && particles[particle].species == particles[particle - 1].species) continue;
+  for (const std::size_t particle : leaders(potential.system())) {
     const double length = std::sqrt(potential.system().beta / particles[particle].inertia);
     for (const Vector& well : wells_of(potential, particle)) {
       const auto same = [&](const Vector& known) { return distance(known, well) < 1e-3 * length; };
@@ -192,37 +139,6 @@ std::vector<Vector> find_wells(const Potential& potential) {
   }
   if (wells.empty()) wells.emplace_back();
   return wells;
-}
-
-std::vector<Configuration> find_starts(const Potential& potential,
-                                       const std::vector<Vector>& wells) {
-  const config::System& system = potential.system();
-  if (!system.start.empty()) return {system.start};
-  const std::size_t count = system.particles.size();
-  const bool coupled = has_pairs(system) || !system.potential.is_zero();
-  const std::size_t tries = coupled && count <= 8 ? most_wells : wells.size();
-  Scatter scatter;
-  std::vector<std::pair<double, Configuration>> found;
-  for (std::size_t number = 0; number < tries; ++number) {
-    Configuration positions = assemble(potential, wells, number, scatter);
-    if (count > 1 || coupled) relax(potential, positions);
-    found.emplace_back(potential.total(positions), positions);
-  }
-  std::ranges::stable_sort(found, lower, [](const auto& start) { return start.first; });
-  // Starts that are far higher than the best would only have to leave again.
-  const Configuration& best = found.front().second;
-  const Function energy = [&](const Vector& at) {
-    return potential.around(best, count, 0, at, true);
-  };
-  const Motion motion =
-      motion_at(energy, system.dimensions, best[0], system.particles[0].inertia, system.beta);
-  const double ceiling =
-      found.front().first + 20 / system.beta + system.dimensions * motion.frequency / 2;
-  std::vector<Configuration> starts;
-  for (const auto& [level, positions] : found) {
-    if (starts.empty() || level <= ceiling) starts.push_back(positions);
-  }
-  return starts;
 }
 
 }  // namespace beadwork::landscape

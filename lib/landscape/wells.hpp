@@ -1,4 +1,4 @@
-// The wells of the external potential, and the configurations that walkers start from.
+// The wells of the external potential.
 #pragma once
 
 #include <vector>
@@ -7,17 +7,19 @@
 
 namespace beadwork::landscape {
 
+inline constexpr std::size_t most_wells = 8;
+
 /// Thrown with the key of a potential that has no lower bound.
 struct Bottomless {
   const char* key;
   Vector near{};
 };
 
+/// The highest level worth starting from, given the lowest and the motion there. A shallower but
+/// wider well can be the lower one once zero-point motion is counted.
+double ceiling_above(double lowest, const Motion& motion, const config::System& system);
+
 /// The wells that a particle may be found in, the lowest first. Never empty.
 std::vector<Vector> find_wells(const Potential& potential);
-
-/// Low configurations, spread over the wells; the lowest first.
-std::vector<Configuration> find_starts(const Potential& potential,
-                                       const std::vector<Vector>& wells);
 
 }  // namespace beadwork::landscape

@@ -11,6 +11,8 @@
 
 namespace beadwork::config {
 
+using Changes = std::vector<std::pair<std::string, std::string>>;
+
 inline Config from_text(const std::string& text, const std::vector<Attachment>& files = {}) {
   Source source = parse(text, "a.ini");
   source.attachments = files;

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "base/errors.hpp"
-#include "config/columns.hpp"
+#include "config/xyz.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's entry point
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {

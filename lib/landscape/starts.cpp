@@ -1,0 +1,95 @@
+#include "landscape/starts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "landscape/search.hpp"
+#include "landscape/wells.hpp"
+
+namespace beadwork::landscape {
+namespace {
+
+/// Adds the particles one by one, each at the lowest of several places near a well or a particle.
+Configuration assemble(const Potential& potential, const std::vector<Vector>& wells,
+                       std::size_t number, Scatter& scatter) {
+  const config::System& system = potential.system();
+  const std::size_t count = system.particles.size();
+  Configuration positions(count);
+  for (std::size_t particle = 0; particle < count; ++particle) {
+    const double length = std::sqrt(system.beta / system.particles[particle].inertia);
+    const Vector& well = wells[(number + particle * (number / wells.size())) % wells.size()];
+    Spot best{well, NAN};
+    for (int n = 0; n < 24 || (n < 4000 && !std::isfinite(best.energy)); ++n) {
+      const auto other =
+          static_cast<std::size_t>(scatter.uniform() * static_cast<double>(particle));
+      const double reach =
+          scatter.scale(0.05, n < 24 ? 5 : 500) * std::max(length, system.hard_core);
+      const Vector at =
+          n == 0 && particle == 0
+              ? well
+              : scatter.near(
+                    n % 2 == 1 && particle > 0 && wells.size() == 1 ? positions[other] : well,
+                    reach, system.dimensions);
+      const double energy = potential.around(positions, particle, particle, at, true);
+      if (lower(energy, best.energy)) best = {at, energy};
+      if (count == 1 && std::isfinite(energy)) break;
+    }
+    positions[particle] = best.at;
+  }
+  return positions;
+}
+
+void relax(const Potential& potential, Configuration& positions) {
+  const config::System& system = potential.system();
+  const std::size_t count = positions.size();
+  const bool thorough = count <= 8 || !system.potential.is_zero();
+  for (int pass = 0; pass < (count <= 8 ? 12 : count <= 64 ? 2 : 1); ++pass) {
+    for (std::size_t particle = 0; particle < count; ++particle) {
+      const Function energy = [&](const Vector& at) {
+        return potential.around(positions, count, particle, at, true);
+      };
+      const double length = std::sqrt(system.beta / system.particles[particle].inertia);
+      const Spot spot = descend(energy, system.dimensions, positions[particle], 0.05 * length,
+                                thorough ? 150 : 8);
+      if (thorough && bottomless(energy, spot, 1 / system.beta)) {
+        throw Bottomless{system.potential.is_zero() ? "system.pair" : "system.potential", spot.at};
+      }
+      // A particle that is only pushed away has no best place.
+      if (distance(spot.at, positions[particle]) < 1e3 * length) positions[particle] = spot.at;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Configuration> find_starts(const Potential& potential,
+                                       const std::vector<Vector>& wells) {
+  const config::System& system = potential.system();
+  if (!system.start.empty()) return {system.start};
+  const std::size_t count = system.particles.size();
+  const bool coupled = has_pairs(system) || !system.potential.is_zero();
+  const std::size_t tries = coupled && count <= 8 ? most_wells : wells.size();
+  Scatter scatter;
+  std::vector<std::pair<double, Configuration>> found;
+  for (std::size_t number = 0; number < tries; ++number) {
+    Configuration positions = assemble(potential, wells, number, scatter);
+    if (count > 1 || coupled) relax(potential, positions);
+    found.emplace_back(potential.total(positions), positions);
+  }
+  std::ranges::stable_sort(found, lower, [](const auto& start) { return start.first; });
+  // Starts that are far higher than the best would only have to leave again.
+  const Configuration& best = found.front().second;
+  const Function energy = [&](const Vector& at) {
+    return potential.around(best, count, 0, at, true);
+  };
+  const Motion motion =
+      motion_at(energy, system.dimensions, best[0], system.particles[0].inertia, system.beta);
+  const double ceiling = ceiling_above(found.front().first, motion, system);
+  std::vector<Configuration> starts;
+  for (const auto& [level, positions] : found) {
+    if (starts.empty() || level <= ceiling) starts.push_back(positions);
+  }
+  return starts;
+}
+
+}  // namespace beadwork::landscape
