@@ -1,29 +1,19 @@
 // The kernels under Oclgrind, which reports races and stray accesses but still exits with 0.
-#include <doctest/doctest.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cstdio>
-#include <filesystem>
-#include <string>
+#include "app/workshop.hpp"
 
+namespace beadwork::test {
 namespace {
 
 void check_clean(const std::string& workload, const std::string& settings) {
-  const auto file =
-      std::filesystem::temp_directory_path() / fmt::format("beadwork-races-{}.h5", getpid());
   const std::string command = fmt::format(
-      "oclgrind --data-races --uniform-writes '{}' run '{}/data/workloads/{}.ini' -o '{}' --force "
-      "--run.seed=1 "
-      "--run.walkers=2 --run.warmup=2 --launch.vector_width=1 --launch.work_group=16 {} {} 2>&1",
-      BEADWORK_PROGRAM, BEADWORK_SOURCE_DIR, workload, file.string(), settings,
-      settings.find("run.sweeps") == std::string::npos ? "--run.sweeps=2" : "");
-  std::string output;
-  std::FILE* pipe = popen(command.c_str(), "r");
-  REQUIRE(pipe != nullptr);
-  for (int letter = 0; (letter = std::fgetc(pipe)) != EOF;) output += static_cast<char>(letter);
-  pclose(pipe);
-  std::filesystem::remove(file);
+      "oclgrind --data-races --uniform-writes '{}' run '{}/data/workloads/{}.ini' --run.seed=1 "
+      "--run.walkers=2 --run.warmup=2 --run.sweeps=2 --launch.vector_width=1 "
+      "--launch.work_group=16 {}",
+      BEADWORK_PROGRAM, BEADWORK_SOURCE_DIR, workload, settings);
+  const Outcome outcome = Workshop().start(command).wait();
+  const std::string output = outcome.err + outcome.out;
   INFO(workload, " ", settings, "\n", output.substr(0, 2000));
   CHECK(output.find("on Oclgrind Simulator") != std::string::npos);
   // Every report names the kernel in which it arose.
@@ -70,3 +60,4 @@ TEST_CASE("Oclgrind: exchange") {
 }
 
 }  // namespace
+}  // namespace beadwork::test

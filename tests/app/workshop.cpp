@@ -8,7 +8,6 @@
 #include <csignal>
 #include <fstream>
 #include <span>
-#include <sstream>
 #include <utility>
 
 #include "store/store.hpp"
@@ -17,6 +16,7 @@ namespace beadwork::test {
 namespace {
 
 namespace fs = std::filesystem;
+using samples::contents;
 
 /// A command that hangs is ended after this long, and so fails its test.
 constexpr unsigned patience_seconds = 300;
@@ -40,12 +40,6 @@ snapshots = 2
 [observables]
 square = x^2
 )";
-
-std::string contents(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return text.str();
-}
 
 /// Compiled kernels are kept where the user's own are, though the tuner's cache is not.
 std::string kernel_cache() {
@@ -124,9 +118,6 @@ Outcome Process::wait() {
 }
 
 Workshop::Workshop() {
-  std::string name = (fs::temp_directory_path() / "beadwork-test-XXXXXX").string();
-  REQUIRE(mkdtemp(name.data()) != nullptr);
-  root_ = name;
   for (const char* folder : {"work", "bin", "no-drivers"}) fs::create_directory(root_ / folder);
   const auto tool = [&](const char* called, const std::string& line) {
     std::ofstream(root_ / "bin" / called) << "#!/bin/sh\n" << line << " \"$@\"\n";
@@ -140,11 +131,6 @@ Workshop::Workshop() {
   write("well.ini", well);
 }
 
-Workshop::~Workshop() {
-  std::error_code ignored;
-  fs::remove_all(root_, ignored);
-}
-
 void Workshop::write(const std::string& name, const std::string& text) const {
   std::ofstream(*this / name, std::ios::binary) << text;
 }
@@ -155,11 +141,11 @@ Process Workshop::start(const std::string& command) const {
   const fs::path streams = root_ / std::to_string(++commands_);
   // Drivers leak, and the mock comes before a sanitizer's library. One machine needs no network.
   const std::string script = fmt::format(
-      "cd '{0}/work' && exec env PATH='{0}/bin':\"$PATH\" XDG_CACHE_HOME='{0}/cache' "
+      "cd '{0}work' && exec env PATH='{0}bin':\"$PATH\" XDG_CACHE_HOME='{0}cache' "
       "POCL_CACHE_DIR='{1}' ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0 "
       "OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_odls_base_sigkill_timeout=0 "
       "{2} </dev/null >'{3}.out' 2>'{3}.err'",
-      root_.string(), kernel_cache(), command, streams.string());
+      (root_ / "").string(), kernel_cache(), command, streams.string());
   const pid_t id = fork();
   if (id == 0) {
     alarm(patience_seconds);
@@ -193,10 +179,6 @@ std::string signal_at(int flush, int signal) {
 }
 
 std::string paused_at(int flush) { return signal_at(flush, SIGSTOP); }
-
-bool mentions(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos;
-}
 
 double deviation(const Json& observable, double exact) {
   return std::abs(observable.at("mean").get<double>() - exact) /

@@ -8,9 +8,12 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "store/files.hpp"
+
 namespace beadwork::test {
 
 using Json = nlohmann::json;
+using samples::mentions;
 
 /// A statistical check allows this many standard errors, so about one seed in 150,000 fails.
 inline constexpr double sigmas = 4.5;
@@ -51,9 +54,6 @@ class Process {
 class Workshop {
  public:
   Workshop();
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop();
 
   std::filesystem::path operator/(const std::string& name) const { return root_ / "work" / name; }
   void write(const std::string& name, const std::string& text) const;
@@ -69,7 +69,7 @@ class Workshop {
   [[nodiscard]] std::string difference(const std::string& a, const std::string& b) const;
 
  private:
-  std::filesystem::path root_;
+  samples::Folder root_;
   mutable int commands_ = 0;
 };
 
@@ -81,7 +81,6 @@ inline constexpr int in_warmup = 3, in_sampling = 11;
 
 inline const std::string no_device = "OCL_ICD_VENDORS=../no-drivers ";
 
-bool mentions(const std::string& text, const std::string& part);
 /// The distance of an observable from a value, in its own standard errors.
 double deviation(const Json& observable, double exact);
 

@@ -1,13 +1,11 @@
 // Configs as people type them.
-#include <unistd.h>
-
-#include <filesystem>
 #include <fstream>
 #include <locale>
 
 #include "base/text.hpp"
 #include "config/describe.hpp"
 #include "config/support.hpp"
+#include "store/files.hpp"
 
 namespace beadwork::config {
 namespace {
@@ -128,9 +126,7 @@ TEST_CASE("settings survive writing and reading") {
 }
 
 TEST_CASE("files are found beside the config, with spaces and accents in their paths") {
-  const auto folder =
-      std::filesystem::temp_directory_path() / ("données de " + std::to_string(getpid()));
-  std::filesystem::create_directories(folder);
+  const samples::Folder folder;
   const auto file = folder / "mon système.ini";
   std::ofstream(file) << "[system]\nbeta = 1\nexternal = v(x)\n[tables]\nv = té st.dat\n";
   check_refused([&] { load(file); }, file.string() + ":5", "té st.dat: cannot read it");
@@ -141,10 +137,9 @@ TEST_CASE("files are found beside the config, with spaces and accents in their p
 
   check_refused([&] { load(folder / "absent.ini"); }, (folder / "absent.ini").string(),
                 "No such file");
-  check_refused([&] { load(folder); }, folder.string(), "directory");
+  check_refused([&] { load(folder / ""); }, (folder / "").string(), "directory");
   std::ofstream(file) << std::string(1'000'001, '#');
   check_refused([&] { load(file); }, file.string(), "limit of 1000000 bytes");
-  std::filesystem::remove_all(folder);
 }
 
 }  // namespace

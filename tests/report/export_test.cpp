@@ -4,6 +4,7 @@
 
 #include "report/csv.hpp"
 #include "report/xyz.hpp"
+#include "store/files.hpp"
 #include "store/samples.hpp"
 
 namespace beadwork::report {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/figures.hpp"
+#include "store/files.hpp"
 #include "store/samples.hpp"
 
 namespace beadwork::report {

@@ -7,7 +7,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "store/samples.hpp"
+#include "store/files.hpp"
 
 namespace beadwork::report {
 namespace {

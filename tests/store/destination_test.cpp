@@ -8,7 +8,7 @@
 
 #include "base/errors.hpp"
 #include "store/atomic_file.hpp"
-#include "store/samples.hpp"
+#include "store/files.hpp"
 
 namespace beadwork::store {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "base/errors.hpp"
 #include "store/atomic_file.hpp"
+#include "store/files.hpp"
 #include "store/samples.hpp"
 #include "store/store.hpp"
 

@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "base/errors.hpp"
+#include "store/files.hpp"
 #include "store/samples.hpp"
 #include "store/store.hpp"
 

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "base/errors.hpp"
+#include "store/files.hpp"
 #include "store/samples.hpp"
 
 namespace beadwork::store {
