@@ -14,6 +14,9 @@ namespace beadwork::app {
 namespace {
 
 std::string estimators_of(const engine::Model& model) {
+  if (!model.virial && model.fourth_order) {
+    return "thermodynamic; a kink rules out the virial ones under the fourth-order action";
+  }
   if (!model.virial) return "thermodynamic; a jump, wall or core rules out the virial ones";
   return model.plain_virial ? "thermodynamic, block virial and plain virial"
                             : "thermodynamic and block virial";

@@ -71,13 +71,14 @@ int sweep_command(const Arguments& arguments) {
   const config::Config config =
       config::resolve(config::load(arguments.operands[0], arguments.overrides));
   const std::vector<services::SweptSetting> settings = settings_in(arguments);
-  const int repeats = counts_in(arguments.value("repeats").value_or("7"), "--repeats", 3, 1000)[0];
+  const auto repeats = counts_in(arguments.value("repeats").value_or("7"), "--repeats", 3, 1000);
+  if (repeats.size() > 1) throw InputError("--repeats: it takes no list; give one number");
   std::optional<store::Destination> destination;
   if (arguments.has("output"))
     destination.emplace(arguments.path("output"), "", output_mode(arguments));
   report::Progress progress;
   const result::Timings timings = services::sweep(
-      config, arguments.value("device").value_or(""), settings, repeats,
+      config, arguments.value("device").value_or(""), settings, repeats[0],
       [&](const std::string& phase, double fraction) { progress.update(phase, fraction); });
   progress.finish();
   if (destination) store::save(destination->path(), timings);

@@ -64,6 +64,13 @@ TEST_CASE("help, version, check and devices") {
   shop.expect(1, "beadwork run well.ini --device abacus", "no such device");
 }
 
+TEST_CASE("check says what rules out the virial estimators") {
+  const Workshop shop;
+  const std::string check = "beadwork check well.ini '--system.external=abs(x)' ";
+  CHECK(mentions(shop.expect(0, check + "--path.action=fourth-order").out, "a kink rules out"));
+  CHECK(mentions(shop.expect(0, check + "--system.walls=x").out, "wall or core rules out"));
+}
+
 TEST_CASE("without a device only the commands that sample fail") {
   const Workshop shop;
   shop.expect(0, "beadwork run well.ini -o a.h5");

@@ -76,6 +76,7 @@ TEST_CASE("sweep prints and stores its timings") {
   CHECK(sheet.out.starts_with("setting,"));
   CHECK(std::ranges::count(sheet.out, '\n') == 3);
   shop.expect(2, sweep + "--chunks 0", "--chunks");
+  shop.expect(2, "beadwork sweep well.ini --repeats 3,5", "one number");
   shop.expect(2, sweep + "--vary queus", "queues");
   shop.expect(2, sweep + "-o timings.h5", "--force");
 }
