@@ -1,7 +1,6 @@
 # Everything here is a Debian and Ubuntu package; scripts/setup lists them.
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options)
-find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(HDF5 MODULE REQUIRED COMPONENTS C)
 find_package(nlohmann_json 3.10 CONFIG REQUIRED)

@@ -45,7 +45,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "pocl-opencl-icd | opencl-icd")
 # The -dev packages are what find_package(beadwork) needs.
-set(suggested hdf5-tools python3-h5py libboost-program-options-dev libeigen3-dev libfmt-dev
+set(suggested hdf5-tools python3-h5py libboost-program-options-dev libfmt-dev
               libhdf5-dev nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers)
 if(BEADWORK_WITH_MPI)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", openmpi-bin")
