@@ -20,8 +20,7 @@ INLINE scalar slice_weight(const Walker* w, bool odd) {
 /// Adds the changes of a block's particles against all particles outside the block, loading each
 /// partner once.
 INLINE void add_outside_changes(const Walker* w, PATH real* beads, uint first,
-                                const Point from[BLOCK], const Point to[BLOCK],
-                                real change[BLOCK]) {
+                                const Hop hops[BLOCK], real change[BLOCK]) {
   if (!HAS_PAIR || BLOCK == 1 || BLOCK == PARTICLES) return;
   real sum[BLOCK];
   UNROLL for (uint b = 0; b < BLOCK; b++) sum[b] = ZERO;
@@ -30,14 +29,14 @@ INLINE void add_outside_changes(const Walker* w, PATH real* beads, uint first,
   for (; SORTS_PAIRS && has_more(&feed); feed.n += SORTED_BATCH) {
     aim(&feed);
     UNROLL for (uint b = 0; b < BLOCK; b++) sum[b] +=
-        batch_sum(w, feed, to[b]) - batch_sum(w, feed, from[b]);
+        batch_sum(w, feed, hops[b].to) - batch_sum(w, feed, hops[b].from);
   }
   PARTNER_LOOP while (!SORTS_PAIRS && has_more(&feed)) {
     uint j;
     const Point partner = take(&feed, &j);
     Point unused;
     UNROLL for (uint b = 0; b < BLOCK; b++) {
-      sum[b] = add_pair_change(w, first + b, j, from[b], to[b], partner, sum[b], &unused);
+      sum[b] = add_pair_change(w, first + b, j, hops[b], partner, sum[b], &unused);
     }
   }
   UNROLL for (uint b = 0; b < BLOCK; b++) change[b] += sum[b] * slice_weight(w, false);
@@ -102,8 +101,8 @@ INLINE void visit_partner(const Walker* w, const BeadMove* move, uint j, Point p
   const mask other = row.mixed ? row.each != (scalar)j : every(true);
   Point pull = origin();
   if (HAS_PAIR) {
-    const real sum =
-        add_pair_change(w, row.index, j, move->from, move->to, partner, pass->energy, &pull);
+    const real sum = add_pair_change(w, row.index, j, hop_between(move->from, move->to), partner,
+                                     pass->energy, &pull);
     pass->energy = other ? sum : pass->energy;
   }
   if (!pass->forces) return;

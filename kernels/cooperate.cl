@@ -27,6 +27,16 @@ INLINE void team_sum(const Walker* w, real* values, uint count) {
   synchronise();
 }
 
+/// The sum over the work-items of the walker that come before this one.
+INLINE real sum_before(const Walker* w, real value) {
+  if (!SHARED) return ZERO;
+  board_row(w, 0)[w->item] = value;
+  synchronise();
+  value = sum_of(board_row(w, 0), w->item, 1);
+  synchronise();
+  return value;
+}
+
 /// The sum over all work-items of the walker.
 INLINE real walker_sum(const Walker* w, real value) {
   if (!SHARED) return value;

@@ -14,8 +14,10 @@
 #endif
 #if DOUBLE
 #define real_log log
+#define quick_log2 log2
 #else
 #define real_log native_log
+#define quick_log2 native_log2
 #endif
 #define real_fabs fabs
 #define real_sign sign
@@ -85,6 +87,8 @@ INLINE real positive_log(real x) {
   return (p * f + 1.0f) * f + to_real(exponent) * 0.69314718f;
 }
 
+INLINE real positive_log2(real x) { return IN_BITS(positive_log(x)); }
+
 /// Sine and cosine of an angle within a quarter turn of zero.
 INLINE void sine_and_cosine(real x, real* sine, real* cosine) {
   const real s = x * x;
@@ -97,6 +101,7 @@ INLINE void sine_and_cosine(real x, real* sine, real* cosine) {
 #else
 #define real_exp2 quick_exp2
 #define positive_log real_log
+#define positive_log2 quick_log2
 
 INLINE void sine_and_cosine(real x, real* sine, real* cosine) {
 #if DOUBLE
@@ -108,8 +113,6 @@ INLINE void sine_and_cosine(real x, real* sine, real* cosine) {
 #endif
 }
 #endif
-
-INLINE real positive_log2(real x) { return IN_BITS(positive_log(x)); }
 
 /// A cubic spline on an even grid, or its derivative; formula/emit.hpp gives the layout.
 INLINE real table_value(global const scalar* tables, uint first, uint knots, uint order, real x) {

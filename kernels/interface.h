@@ -3,10 +3,13 @@
 
 #define MAX_CLASSES 4  // Sets of particles that have their own step sizes.
 #define MAX_WELLS 8
-#define BLOCK_LEVELS 3  // Block lengths of the virial estimator.
+#define BLOCK_LEVELS 3  // Block lengths of the virial estimator; the last is the whole ring.
+#define MAX_TAPS 4      // Neighbours on each side that smooth the end of a block.
 #define LIMBS 4         // 32-bit digits of a fixed-point sum; half of them follow the point.
 #define LINK_SLOTS 4    // Slots after the last strip that hold the permutation and the images.
 #define BIN_BITS 8  // A phase has at most 2^8 bins, which double in length when it outgrows them.
+#define FOLDED_COLUMNS 40  // From this many columns on, a segment sums them in two steps,
+#define FOLD 8             // and first in runs of this many.
 #define MAX_HISTOGRAMS 8
 #define MAX_CORRELATORS 64
 
@@ -18,6 +21,7 @@ enum Arrangement { ARRANGE_START, ARRANGE_TO_PLAIN, ARRANGE_FROM_PLAIN };
 /// How a walker's ring is laid over work-items and memory.
 typedef struct {
   uint slices;
+  uint swept;        // Of them, those that one sweep covers. The rest take turns to stand still.
   uint strips;       // Runs of STRIP slices; the last may be short.
   uint columns;      // Work-items along the ring.
   uint team;         // Work-items that share a column and divide its partners.
@@ -36,12 +40,14 @@ typedef struct {
   uint stage, point;
   uint bin_shift;  // A bin of the output has 1 << bin_shift ticks.
   uint block_mask, measure_mask, shift_mask, survey_mask;  // The longest periods, less one.
+  uint kink_shift;    // Kinks are offered with one in 1 << kink_shift shifts.
   uint stagger_mask;  // Work-groups measure in this many turns, plus one, however short the bins.
   uint surveying, dwell_shift;
   uint segment;  // Strips between the fixed slices of a bridge.
   uint worm_length, worm_moves;
   uint wells, free_axes;
-  uint levels[BLOCK_LEVELS];  // Powers of two, in slices.
+  uint wells_along[3];  // Different places of wells on each axis.
+  uint block_shifts[BLOCK_LEVELS - 1], taps[BLOCK_LEVELS - 1];  // A block has 1 << shift strips.
   uint lags, lag_step;
   uint faults, tallies, curves;  // Offsets in the output.
   uint numbers;                  // Offset of Physics, Setup, particles, constants and wave vectors.
@@ -54,6 +60,7 @@ typedef struct {
   scalar box[3], inverse_box[3];
   scalar cutoff_squared, hard_core;
   scalar centre[3];
+  scalar one;  // A GPU instruction holds one constant, so a second one is better read from here.
 } Physics;
 
 typedef struct {
@@ -67,6 +74,7 @@ typedef struct {
   scalar open_weight;    // Of a broken link, against an unstretched one.
   scalar reference;      // About beta times the energy; keeps the heat capacity's product small.
   scalar reach_squared;  // A particle this far from its cluster has evaporated.
+  scalar smoothing[BLOCK_LEVELS - 1][MAX_TAPS + 1];  // The weights of a bead and its neighbours.
   Range ranges[MAX_HISTOGRAMS];
   scalar correlator_means[MAX_CORRELATORS];
 } Setup;
@@ -79,5 +87,6 @@ typedef struct {
   scalar bead_step, shift_step;       // Full widths of uniform steps.
   scalar renewal;                     // The share of a segment's old shape that a bridge replaces.
   scalar link_spread;                 // The standard deviation of the noise that it adds to a link.
+  scalar kink_rate;                   // Its frequency times the time step, in bits.
   scalar start_memory, start_spread;  // The oscillator whose ring a path starts as.
 } Particle;

@@ -37,6 +37,17 @@ INLINE Point take(Feed* feed, uint* particle) {
   return partner;
 }
 
+/// Brings a slice into a GPU's cache with many loads under way at once, where a loop over partners
+/// would wait for each in turn. One load brings eight columns. The count keeps the loads alive.
+INLINE void fetch_slice(const Walker* w, Tallies* t, PATH real* beads) {
+  if (!PREFETCH) return;
+  real sum = ZERO;
+  _Pragma("unroll 24") for (uint n = 0; 8 * n < COORDINATES; n += w->shape.team) {
+    sum += *coordinate(beads, 0, min((n + w->member) * 8 + w->column % 8, COORDINATES - 1u));
+  }
+  count(t, TALLY_NOT_A_NUMBER, sum != sum, 1);
+}
+
 /// A pair's potential and its derivatives by the squared distance. It is shifted to meet zero at
 /// the cutoff; measurements put the shift back.
 INLINE Radial pair_between(const Walker* w, uint i, uint j, real squared) {
@@ -56,19 +67,25 @@ INLINE bool out_of_range(const Walker* w, real squared, real other_squared) {
   return SPARSE && !any_lane((squared < limit) | (other_squared < limit));
 }
 
+/// A bead's move. Given the step too, a compiler need not work it out again for every partner.
+typedef struct {
+  Point from, to, step;
+} Hop;
+
+INLINE Hop hop_between(Point from, Point to) { return (Hop){from, to, minus(to, from)}; }
+
 /// Adds the change in one pair's potential to `sum`, and gives that of its gradient at the bead.
-INLINE real add_pair_change(const Walker* w, uint i, uint j, Point from, Point to, Point partner,
-                            real sum, Point* gradient) {
-  const Point before = nearest_image(w, minus(from, partner));
-  const Point after = nearest_image(w, minus(to, partner));
+INLINE real add_pair_change(const Walker* w, uint i, uint j, Hop hop, Point partner, real sum,
+                            Point* gradient) {
+  const Point before = nearest_image(w, minus(hop.from, partner));
+  const Point after = nearest_image(w, minus(hop.to, partner));
   const real squared_before = inner(before, before);
   real squared_after = inner(after, after);
   if (!PERIODIC && DIMENSIONS == 3 && PARTICLES > 4 && !FOURTH_ORDER) {
     // What does not depend on the partner leaves the loop over them.
-    const Point step = minus(to, from);
-    squared_after = squared_before + inner(step, step);
-    EACH_AXIS(a) squared_after += (2 * step.x[a]) * before.x[a];
-    squared_after = real_fabs(squared_after);
+    real growth = HALF * inner(hop.step, hop.step);
+    EACH_AXIS(a) growth += hop.step.x[a] * before.x[a];
+    squared_after = real_fabs(fma(growth, (real)(2), squared_before));
   }
   *gradient = origin();
   if (out_of_range(w, squared_before, squared_after)) return sum;

@@ -2,7 +2,15 @@
 
 typedef PACKED(uint) word;
 
-enum Purpose { FOR_START, FOR_BEAD, FOR_BRIDGE, FOR_SHIFT, FOR_WORM_CHOICE, FOR_WORM_PATH };
+enum Purpose {
+  FOR_START,
+  FOR_BEAD,
+  FOR_BRIDGE,
+  FOR_SHIFT,
+  FOR_WORM_CHOICE,
+  FOR_WORM_PATH,
+  FOR_KINKS
+};
 
 /// The parts of an address that hold for a whole sweep.
 typedef struct {
@@ -15,6 +23,9 @@ INLINE Stream next_sweep(Stream stream) {
   stream.sweep_high += ++stream.sweep_low == 0;
   return stream;
 }
+
+/// A share of 2^32 that moves on by the golden section in each sweep, and so covers all evenly.
+INLINE uint golden_turn(const Stream* stream) { return stream->sweep_low * 2654435769u; }
 
 #if LANES > 1
 // Random123's rounds on vectors. Each word lies in the low half of a 64-bit lane, where the
@@ -87,23 +98,26 @@ INLINE real raised(word field) {
 #endif
 }
 
-INLINE word top_bits(word bits, uint count) { return bits >> (32 - count); }
 INLINE word low_bits(word bits, uint count) { return bits & 0xffffffffu >> (32 - count); }
 
-/// Uniform between 0 and 1, from a field of `count` bits: the middles of 2^count intervals.
-INLINE real uniform_from(word field, uint count) {
-  const scalar unit = 1 / (scalar)(1UL << count);
-  return raised(field) * unit - (RAISE - (scalar)0.5f) * unit;
-}
-
-/// An odd number between -2^(count - 1) and 2^(count - 1), as likely as its negative.
-INLINE real odd_from(word field, uint count) {
-  return raised(field | 1) - (RAISE + (scalar)(1UL << (count - 1)));
+/// Uniform between `low` and `low + 1`, from `count` of a word's low 23 bits, starting at `first`.
+/// They stay in place, under the exponent of `one`.
+INLINE real uniform_within(word bits, uint first, uint count, float one, float low) {
+  const float scale = (float)(1u << (23 - first - count)), middle = 0.5f / (float)(1u << count);
+  const word number = bits & ((1u << count) - 1) << first | as_uint(one);
+  return to_real(PACKED(as_float)(number) * scale - (scale - low - middle));
 }
 
 #define FINE_BITS (DOUBLE ? 32 : 22)
 
-INLINE real uniform(word bits) { return uniform_from(top_bits(bits, FINE_BITS), FINE_BITS); }
+/// Uniform between 0 and 1: the middles of 2^FINE_BITS intervals.
+INLINE real uniform(word bits) {
+  const scalar unit = 1 / (scalar)(1UL << FINE_BITS);
+  return raised(bits >> (32 - FINE_BITS)) * unit - (RAISE - (scalar)0.5f) * unit;
+}
+
+/// The whole number below `count` that a uniform draw picks.
+INLINE real choice(word bits, uint count) { return floor(uniform(bits) * (scalar)count); }
 
 /// Words for this many Gaussians, an even number.
 #define GAUSSIAN_WORDS(count) (DOUBLE ? (count) : (count) / 2)
@@ -119,7 +133,7 @@ INLINE void gaussians(const word* words, uint count, scalar spread, real* out) {
 #if POLYNOMIALS
     // Half a turn, and a sign.
     radius = PACKED(as_float)(PACKED(as_uint)(radius) ^ second << 31);
-    sine_and_cosine(odd_from(low_bits(second, 10), 10) * (turn / 2048), &sine, &cosine);
+    sine_and_cosine(uniform_within(second << 13, 14, 9, 1, -0.5f) * (turn / 2), &sine, &cosine);
 #else
     // Where on the circle the evenly spaced angles start does not matter.
     const uint bits = DOUBLE ? 32 : 10;

@@ -22,8 +22,11 @@ INLINE void run_sweeps(Walker* w, Census census, uint done, uint sweeps, global 
                measure_mask = job.measure_mask & (bin_mask | job.stagger_mask);
     const uint length = (uint)min(end - first, block_mask + 1 - (first & block_mask));
     NO_UNROLL for (uint tick = (uint)first; tick != (uint)first + length; tick++) {
-      if (CACHED_GRADIENTS) refresh_gradients(w);
-      if (((tick + turn) & measure_mask) == 0) measure(w, &t, job.levels);
+      // Whole paths may have been reflected, and the worm borrows the cache's memory.
+      const bool stale =
+          EXCHANGE || tick == (uint)first || (tick - 1 & min(job.shift_mask, 7u)) == 0;
+      if (CACHED_GRADIENTS && stale) refresh_gradients(w);
+      if (((tick + turn) & measure_mask) == 0) measure(w, &t);
 #if SURVEYS
       if (job.surveying && (tick & job.survey_mask) == 0)
         survey(w, census, first, output + job.curves);
@@ -73,12 +76,13 @@ kernel void sample(global real* ping, global real* pong, global const Job* restr
   w.shape = shape;
   if (!TEAMS) w.shape.team = 1;
   if (!SHARED) w.shape.columns = 1;
-  if (ONE_WINDOW) w.shape.columns = w.shape.strips;
+  if (ONE_WINDOW) w.shape.columns = swept_strips(&w);
   w.items = w.shape.columns * w.shape.team;
-  const uint id = get_local_id(0), size = w.items * shape.packs, pack = id / w.items;
+  const uint id = get_local_id(0), size = w.items * shape.packs,
+             pack = shape.packs == 1 ? 0 : id / w.items;
   w.pack = pack;
-  w.item = id % w.items;
-  w.column = w.item % w.shape.columns;
+  w.item = id - pack * w.items;
+  w.column = TEAMS ? w.item % w.shape.columns : w.item;
   w.member = TEAMS ? w.item / w.shape.columns : 0;
   w.board = memory + pack * w.items;
   w.board_pitch = size;

@@ -83,6 +83,10 @@ INLINE uint slot_of_slice(Shape shape, uint slice) {
   return TILED ? slice % STRIP * shape.strips + slice / STRIP : slice;
 }
 
+INLINE uint swept_strips(const Walker* w) {
+  return WHOLE_STRIPS ? w->shape.strips : (w->shape.swept + STRIP - 1) / STRIP;
+}
+
 /// The slots after the positions.
 INLINE uint extra_slot(Shape shape, uint number) { return shape.strips * STRIP + number; }
 
@@ -108,19 +112,21 @@ INLINE PATH real* strip_slice(const Walker* w, uint start, uint j) {
 }
 
 /// The slice that lies `j`, at most STRIP, after any slice on the ring. Such a run of slices spans
-/// two strips, so two addresses serve all of it.
+/// two strips and perhaps the ring's end, so three addresses serve all of it.
 INLINE PATH real* slice_after(const Walker* w, uint slice, uint j) {
-  if (TILED || !WHOLE_STRIPS) return slice_at(w, on_ring(w, slice + j));
-  const uint within = slice % STRIP;
+  if (TILED || !(PADDED || WHOLE_STRIPS)) return slice_at(w, on_ring(w, slice + j));
+  const uint within = slice % STRIP, left = w->shape.slices - slice;
   const int own = slot_offset(w->shape, w->pack, slice);
   const int next = slot_offset(w->shape, w->pack, on_ring(w, slice - within + STRIP)) +
                    (within - STRIP) * COORDINATES;
-  return w->paths + (j < STRIP - within ? own : next) + j * COORDINATES;
+  const int wrapped = slot_offset(w->shape, w->pack, 0) - left * COORDINATES;
+  const int first = !WHOLE_STRIPS && j >= left ? wrapped : j < STRIP - within ? own : next;
+  return w->paths + first + j * COORDINATES;
 }
 
 INLINE PATH real* coordinate(PATH real* slot, uint particle, uint axis) {
   // Two additions, so that the second becomes a constant in the instruction.
-  return slot + particle * (DIMENSIONS * COORDINATE_STEP) + axis * COORDINATE_STEP;
+  return slot + (int)particle * (DIMENSIONS * COORDINATE_STEP) + axis * COORDINATE_STEP;
 }
 
 INLINE Point load(PATH real* slot, uint particle) {

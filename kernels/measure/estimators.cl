@@ -1,8 +1,8 @@
 // Estimators of the energy, each times beta, and the other numbers of every measurement.
 //
 // The kinetic energy has several estimators with one mean. The thermodynamic one uses every link.
-// A block virial one uses links between every L-th slice, and the gradient at the beads between,
-// times their distance from the straight line. The plain virial one uses no link at all.
+// A block virial one uses links between every L-th slice, and the gradient at each bead times its
+// distance from a smoother path of straight lines. The plain virial one uses no link at all.
 // Expects VIRIAL, ESTIMATORS, HEAT_CAPACITY, PRESSURE, OBSERVABLES, PAIR_OBSERVABLES, AREA,
 // CLUSTER.
 
@@ -68,9 +68,51 @@ INLINE void add_bead(const Walker* w, Strip* strip, uint j, uint particle, Point
   strip->ramp = plus_times(strip->ramp, (real)((scalar)j), gradient);
 }
 
+/// A straight piece of the smoother path, and the block of slices that it follows.
+typedef struct {
+  uint first, length;
+  Point start, end;
+  Point span;         // From the block's first bead to that of the next.
+  scalar own_weight;  // Of the first bead in `start`.
+} Line;
+
+/// The first bead of a block, counted on past either end of the ring. Paths must not exchange.
+INLINE Point block_start(const Walker* w, Row row, const Link* link, int block, int blocks,
+                         uint shift) {
+  const int laps = block < 0 ? -1 : block >= blocks;
+  const Point p = load(slice_at(w, ((block - laps * blocks) << shift) * STRIP), row.index);
+  return moved_by_images(w, p, (scalar)laps, link->images);
+}
+
+/// The line's ends are weighted means of the first beads of nearby blocks.
+INLINE Line line_through(const Walker* w, Row row, const Link* link, uint start, uint level) {
+  const bool ring = level + 1 == BLOCK_LEVELS || RESIDENCE == IN_REGISTERS;
+  const uint shift = ring ? 0 : w->job->block_shifts[level], block = start / STRIP >> shift;
+  Line line;
+  line.first = ring ? 0 : (block << shift) * STRIP;
+  line.length = ring ? w->shape.slices : min((uint)STRIP << shift, w->shape.slices - line.first);
+  Point left = load(slice_at(w, line.first), row.index);
+  Point right = bead(w, row, link, line.first + line.length);
+  line.span = minus(right, left);
+  line.own_weight = ring || EXCHANGE ? 1 : w->setup->smoothing[level][0];
+  line.start = times((real)(line.own_weight), left);
+  line.end = times((real)(line.own_weight), right);
+  if (ring || EXCHANGE) return line;
+  const int blocks = ((w->shape.strips - 1) >> shift) + 1, taps = w->job->taps[level];
+  UNROLL for (int n = 1; n <= MAX_TAPS; n++) {
+    const real weight = (real)(w->setup->smoothing[level][n]);
+    const Point before = block_start(w, row, link, block - min(n, taps), blocks, shift);
+    const Point after = block_start(w, row, link, block + 1 + min(n, taps), blocks, shift);
+    line.start = plus_times(line.start, weight, plus(before, right));
+    line.end = plus_times(line.end, weight, plus(left, after));
+    left = before;
+    right = after;
+  }
+  return line;
+}
+
 /// Turns one particle's sums over the strip that starts at `start` into estimators.
-INLINE void add_strip(const Walker* w, const uint levels[BLOCK_LEVELS], Sample* sample, uint start,
-                      uint particle, Strip* strip) {
+INLINE void add_strip(const Walker* w, Sample* sample, uint start, uint particle, Strip* strip) {
   const Row row = same_row(particle);
   const Link link = link_of(w, row);
   const Particle own = particle_of(w, particle);
@@ -83,23 +125,19 @@ INLINE void add_strip(const Walker* w, const uint levels[BLOCK_LEVELS], Sample* 
   real heat_slope = own.stiffness * strip->stretch - kinetic[THERMODYNAMIC];
 #if VIRIAL
   UNROLL for (uint level = 0; level < BLOCK_LEVELS; level++) {
-    const uint span_slices = RESIDENCE == IN_REGISTERS ? 2 * STRIP : levels[level];
-    const uint first = start & ~(span_slices - 1),
-               length = min(span_slices, w->shape.slices - first);
-    const real inverse = real_recip((real)((scalar)length));
-    const Point near = load(slice_at(w, first), particle);
-    const Point span = minus(bead(w, row, &link, first + length), near);
-    const Point slope = times(inverse, span);
+    const Line line = line_through(w, row, &link, start, level);
+    const Point slope = times(real_recip((real)((scalar)line.length)), minus(line.end, line.start));
     const Point gap =
-        plus_times(minus(strip->first, near), (real)(-(scalar)(start - first)), slope);
-    const real spring = own.stiffness * inner(slope, span);
+        plus_times(minus(strip->first, line.start), (real)(-(scalar)(start - line.first)), slope);
+    const real spring = own.stiffness * inner(slope, line.span);
     const real virial = strip->virial + inner(gap, strip->gradient) - inner(slope, strip->ramp);
+    const scalar freedom = half_axes * line.own_weight;
     kinetic[FIRST_BLOCK_VIRIAL + level] =
-        tau * HALF * virial + (start == first ? half_axes - spring : ZERO);
+        tau * HALF * virial + (start == line.first ? freedom - spring : ZERO);
     if (level != HEAT_LEVEL) continue;
     heat_slope = tau * (strip->bend_virial + inner(gap, strip->bend_gradient) -
                         inner(slope, strip->bend_ramp)) +
-                 (start == first ? 2 * spring - half_axes : ZERO);
+                 (start == line.first ? 2 * spring - freedom : ZERO);
   }
   Point from_centre = strip->first;
   EACH_AXIS(a) from_centre.x[a] -= w->physics.centre[a];
@@ -147,8 +185,7 @@ INLINE void add_contacts(Walker* w, Sample* sample, uint slice, uint particle) {
 #endif
 }
 
-INLINE void measure_strip(Walker* w, const uint levels[BLOCK_LEVELS], Sample* sample, uint start,
-                          uint block) {
+INLINE void measure_strip(Walker* w, Sample* sample, uint start, uint block) {
   const uint first = first_of_block(block, MEASURE_BLOCK);
   Strip strips[MEASURE_BLOCK];
   UNROLL for (uint b = 0; b < MEASURE_BLOCK; b++) {
@@ -168,7 +205,7 @@ INLINE void measure_strip(Walker* w, const uint levels[BLOCK_LEVELS], Sample* sa
   }
   UNROLL for (uint b = 0; b < MEASURE_BLOCK; b++) {
     if (first + b < block) continue;
-    add_strip(w, levels, sample, start, first + b, &strips[b]);
+    add_strip(w, sample, start, first + b, &strips[b]);
     if (!BOUNDED) continue;
     NO_UNROLL for (uint slice = start; slice < min(start + STRIP, w->shape.slices); slice++) {
       add_contacts(w, sample, slice, first + b);

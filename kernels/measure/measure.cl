@@ -70,7 +70,7 @@ INLINE void add_energy_product(const Walker* w, Sample* sample) {
 #endif
 }
 
-INLINE void measure(Walker* w, Tallies* t, const uint levels[BLOCK_LEVELS]) {
+INLINE void measure(Walker* w, Tallies* t) {
   const real weight = weight_of(w);
   if (EXCHANGE && !SHARED && !any_lane(weight != ZERO)) return;
   Sample sample;
@@ -78,10 +78,11 @@ INLINE void measure(Walker* w, Tallies* t, const uint levels[BLOCK_LEVELS]) {
   sample.area = ZERO;
   NO_UNROLL for (uint window = 0; window < w->shape.strips; window += w->shape.columns) {
     const uint start = (window + w->column) * STRIP;
-    if ((!FULL_WINDOWS && start >= w->shape.slices) || !any_lane(weight != ZERO)) continue;
+    if ((!(FULL_WINDOWS && WHOLE_STRIPS) && start >= w->shape.slices) || !any_lane(weight != ZERO))
+      continue;
     NO_UNROLL for (uint block = w->member * MEASURE_BLOCK; block < PARTICLES;
                    block += w->shape.team * MEASURE_BLOCK) {
-      measure_strip(w, levels, &sample, start, block);
+      measure_strip(w, &sample, start, block);
     }
     add_observables(w, &sample, start);
   }

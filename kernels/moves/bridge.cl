@@ -13,6 +13,7 @@ typedef struct {
   uint start, length;  // In slices. The ends, `start` and `start + length`, stay fixed.
   uint first_column, columns;
   uint offset, strips;  // The work-item's first slice within the segment, and its strips.
+  uint fold;            // Its columns are summed in runs of this many.
   bool active;
 } Segment;
 
@@ -28,8 +29,30 @@ INLINE Segment segment_for(const Walker* w, uint start, uint strips, uint slices
   s.offset = (w->column - s.first_column) * STRIP;
   s.strips = OWNED > 1 ? (s.length + STRIP - 1) / STRIP : 1;
   s.active = ALL_ACTIVE || (s.offset < s.length && w->member < w->shape.team);
+  s.fold = FOLDS && columns >= FOLDED_COLUMNS ? FOLD : 1;
   if (!s.active) s.columns = 0;
   return s;
+}
+
+/// Leaves the sum of each run of a long segment's columns in its first cell, in `rows` rows of the
+/// board. `before` gains the part of its own run that comes before this work-item.
+INLINE void fold_rows(const Walker* w, Segment s, uint first_row, uint rows, real* before) {
+  if (s.fold == 1) return;
+  const uint place = w->column - s.first_column, first = place / FOLD * FOLD;
+  real sums[BLOCK * DIMENSIONS];
+  UNROLL for (uint row = 0; row < rows; row++) {
+    local const real* cells = board_row(w, first_row + row) + s.first_column + first;
+    sums[row] = ZERO;
+    UNROLL for (uint n = 0; n < FOLD; n++) {
+      if (before && first + n == place) before[row] = sums[row];
+      if (first + n < s.columns) sums[row] += cells[n];
+    }
+  }
+  synchronise();
+  UNROLL for (uint row = 0; row < rows; row++) {
+    if (place == first) board_row(w, first_row + row)[w->item] = sums[row];
+  }
+  synchronise();
 }
 
 /// What is redrawn, and against what odds.
@@ -43,7 +66,7 @@ typedef struct {
 } Proposal;
 
 INLINE bool in_segment(Segment s, uint offset) {
-  return s.active && (WHOLE_STRIPS && !EXCHANGE ? true : offset < s.length);
+  return s.active && (WHOLE_SWEEP && !EXCHANGE ? true : offset < s.length);
 }
 
 INLINE Row row_in_block(const Proposal* p, uint b) {
@@ -77,17 +100,17 @@ INLINE void draw_walk(const Walker* w, Segment s, const Proposal* p, uint b,
 
 /// Bends the walk to meet the segment's ends. Across a broken link each side hangs free instead.
 INLINE void tie_walk(const Walker* w, Segment s, const Proposal* p, uint b,
-                     Point position[OWNED][BLOCK][STRIP + 1], Point end) {
+                     Point position[OWNED][BLOCK][STRIP + 1], Point before, Point end) {
   if (!s.active) return;
-  Point before = origin(), total = end;
+  Point total = end;
   if (SHARED) {
     total = origin();
     local const real* ends = board_row(w, b * DIMENSIONS) + s.first_column;
-    _Pragma("unroll 4") for (int n = 0; n < (int)s.columns; n++) {
+    _Pragma("unroll 4") for (int n = 0; n < (int)s.columns; n += s.fold) {
       EACH_AXIS(a) {
         const real other = (ends + a * w->board_pitch)[n];
         total.x[a] += other;
-        if (n < (int)(w->column - s.first_column)) before.x[a] += other;
+        if (n + (int)s.fold <= (int)(w->column - s.first_column)) before.x[a] += other;
       }
     }
   }
@@ -147,22 +170,25 @@ INLINE mask redraw(const Walker* w, Tallies* t, Segment s, const Proposal* p) {
   UNROLL for (uint b = 0; b < BLOCK; b++)
       draw_walk(w, s, p, b, position, &end[b], &log_threshold[b]);
   synchronise();
+  real folded[BLOCK * DIMENSIONS] = {ZERO};
+  fold_rows(w, s, 0, BLOCK * DIMENSIONS, folded);
   UNROLL for (uint b = 0; b < BLOCK; b++) {
-    tie_walk(w, s, p, b, position, end[b]);
+    Point before;
+    EACH_AXIS(a) before.x[a] = folded[b * DIMENSIONS + a];
+    tie_walk(w, s, p, b, position, before, end[b]);
     change[b] = s.offset == 0 && w->member == 0 ? log_threshold[b] - p->log_odds : ZERO;
   }
   if (BLOCK > 1) {
     for (uint n = 0; n < s.strips; n++) {
       UNROLL for (uint j = 0; j < STRIP; j++) {
-        Point from[BLOCK], to[BLOCK];
+        Hop hops[BLOCK];
         BeadMove move;
         UNROLL for (uint b = 0; b < BLOCK; b++) {
           const Link link = link_of(w, row_in_block(p, b));
           move = bridge_bead(w, s, row_in_block(p, b), &link, n, j, position[n][b][j]);
-          from[b] = move.from;
-          to[b] = move.to;
+          hops[b] = hop_between(move.from, move.to);
         }
-        if (move.moves) add_outside_changes(w, move.beads, p->row.index, from, to, change);
+        if (move.moves) add_outside_changes(w, move.beads, p->row.index, hops, change);
       }
     }
   }
@@ -186,7 +212,9 @@ INLINE mask redraw(const Walker* w, Tallies* t, Segment s, const Proposal* p) {
       local real* changes = board_row(w, BLOCK * DIMENSIONS + b);
       changes[w->item] = change[b];
       synchronise();
-      change[b] = sum_of(changes + s.first_column, s.columns, 1);
+      fold_rows(w, s, BLOCK * DIMENSIONS + b, 1, 0);
+      change[b] = sum_of(changes + s.first_column,
+                         s.fold == 1 ? s.columns : (s.columns + FOLD - 1) / FOLD, s.fold);
     }
     accept = change[b] < ZERO;
     for (uint n = 0; n < s.strips; n++) {
@@ -207,12 +235,13 @@ INLINE mask redraw(const Walker* w, Tallies* t, Segment s, const Proposal* p) {
 
 INLINE void bridge_sweep(const Walker* w, Tallies* t, uint strips) {
   // The fixed slices move on by the golden section of a segment, and stay even if they must.
-  const uint slices = w->shape.slices, parity = FOURTH_ORDER ? 2 : 1;
-  const uint turn = mul_hi(w->stream.sweep_low * 2654435769u, min(strips * STRIP, slices) / parity);
+  const uint slices = w->shape.slices, swept = WHOLE_STRIPS ? slices : w->shape.swept;
+  const uint parity = FOURTH_ORDER ? 2 : 1, period = min(strips * STRIP, swept) + slices - swept;
+  const uint turn = mul_hi(golden_turn(&w->stream), period / parity);
   const uint segments = OWNED > 1 ? 1 : w->shape.columns / strips;
-  const uint window = w->shape.strips <= w->shape.columns ? slices : segments * strips * STRIP;
-  NO_UNROLL for (uint done = 0; done < slices; done += window) {
-    const Segment s = segment_for(w, turn * parity + done, strips, min(window, slices - done));
+  const uint window = swept_strips(w) <= w->shape.columns ? swept : segments * strips * STRIP;
+  NO_UNROLL for (uint done = 0; done < swept; done += window) {
+    const Segment s = segment_for(w, turn * parity + done, strips, min(window, swept - done));
     NO_UNROLL for (uint block = 0; block < PARTICLES; block += BLOCK) {
       const Row row = same_row(first_of_block(block, BLOCK));
       const Proposal p = {row, false, {row, origin(), every(false)}, ZERO, FOR_BRIDGE, block};

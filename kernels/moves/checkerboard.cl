@@ -2,13 +2,13 @@
 // particle after another; then the odd ones do.
 
 #define PER_COLOUR ((STRIP + 1) / 2)
-#define BEAD_WORDS (DOUBLE ? DIMENSIONS + 1 : DIMENSIONS == 1 ? 1 : 2)
+#define BEAD_WORDS (DOUBLE ? DIMENSIONS + 1 : 1)
 
 #define COLOUR_WORDS (PER_COLOUR * BLOCK * BEAD_WORDS)
 
-/// With one strip and few words, a work-item draws a sweep's words during the sweep before. A small
-/// ensemble leaves a GPU nothing else to do while it waits for them.
-#define DRAWS_AHEAD (ONE_WINDOW && BLOCK == PARTICLES && COLOUR_WORDS <= 2)
+/// Where a colour would waste part of a Philox block, a work-item with one strip draws for both.
+/// It does so a sweep ahead: a small ensemble leaves a GPU nothing else to do while it waits.
+#define DRAWS_AHEAD (ONE_WINDOW && BLOCK == PARTICLES && COLOUR_WORDS % 4 != 0 && COLOUR_WORDS < 8)
 
 typedef struct {
   word words[WHOLE_BLOCKS(2 * COLOUR_WORDS)];
@@ -18,38 +18,53 @@ INLINE void draw_sweep(const Walker* w, Stream stream, SweepWords* drawn) {
   if (DRAWS_AHEAD) draw(&stream, FOR_BEAD, w->column * STRIP, 0, 2 * COLOUR_WORDS, drawn->words);
 }
 
-/// In single precision the last word gives its top to a step, and 21 bits to the decision.
-#define STEP_BITS(axis) (DOUBLE ? 32 : (axis) + 1 == DIMENSIONS ? 12 : 16)
-
-INLINE Point bead_step(const word* words, scalar width) {
+/// A step in a cube of width 1, as likely as its negative. In single precision the axes share the
+/// top 11 bits of the bead's word, and the decision has the other 21.
+INLINE Point unit_step(const Walker* w, const word* words) {
   Point step;
   EACH_AXIS(a) {
-    const word bits = words[DOUBLE ? a : a + 1 == DIMENSIONS ? BEAD_WORDS - 1 : 0];
-    const word field =
-        a == 1 && DIMENSIONS == 3 ? low_bits(bits, STEP_BITS(a)) : top_bits(bits, STEP_BITS(a));
-    step.x[a] = odd_from(field, STEP_BITS(a)) * (width / (scalar)(1UL << STEP_BITS(a)));
+    const uint first = 11 * a / DIMENSIONS, end = 11 * (a + 1) / DIMENSIONS;
+    step.x[a] = DOUBLE
+                    ? uniform(words[a]) - HALF
+                    : uniform_within(words[0] >> 9, 12 + first, end - first, w->physics.one, -0.5f);
   }
   return step;
 }
 
-INLINE real bead_threshold(const word* words) {
-  const uint bits = DOUBLE ? 32 : 21;
-  return uniform_from(low_bits(words[BEAD_WORDS - 1], bits), bits);
+/// Steps of few bits would keep a bead on a grid, were their width the same in every sweep.
+INLINE scalar step_width(const Walker* w, Particle particle) {
+  if (DOUBLE || DIMENSIONS == 1) return particle.bead_step;
+  return particle.bead_step * (1 + ((scalar)(golden_turn(&w->stream) >> 16) * 0x1p-19f - 0.0625f));
 }
 
-/// Whether a slice moves in this sweep. The two ends of an odd ring have one colour, and take
-/// turns.
-INLINE bool slice_moves(const Walker* w, uint slice) {
-  const uint slices = w->shape.slices;
-  if (WHOLE_STRIPS) return true;
-  const uint resting = w->stream.sweep_low % 2 == 0 ? 0 : slices - 1;
-  return slice < slices && (slices % 2 == 0 || slices == 1 || slice != resting);
+INLINE real bead_threshold(const Walker* w, const word* words) {
+  return DOUBLE ? uniform(words[BEAD_WORDS - 1])
+                : uniform_within(words[0], 0, 21, w->physics.one, 0);
 }
 
-/// The bead before `slice` on the path of a particle.
-INLINE Point bead_before(const Walker* w, uint particle, const Link* link, uint slice) {
-  const Point p = load(slice_at(w, slice == 0 ? w->shape.slices - 1 : slice - 1), particle);
-  return slice == 0 ? moved_by_images(w, p, -1, link->images) : p;
+/// A work-item's strip. An odd ring cannot be two-coloured, so its first and its last slice take
+/// turns to stand still, and the strips move along by `lead`.
+typedef struct {
+  uint start, lead;
+  bool active;
+} Stretch;
+
+/// Slice `j` of a stretch. Past the ring's end that is spare memory.
+INLINE PATH real* stretch_slice(const Walker* w, Stretch s, uint j) {
+  if (WHOLE_STRIPS || j + 1 < STRIP) return strip_slice(w, s.start, s.lead + j);
+  const uint slice = s.start + s.lead + j;
+  return slice_at(w, WHOLE_SWEEP ? slice : min(slice, w->shape.strips * STRIP - 1));
+}
+
+/// A particle's bead on slice `j` of a stretch, from -1 to STRIP, also across the ring's end.
+INLINE Point neighbour(const Walker* w, Stretch s, int j, uint particle, const Link* link) {
+  const uint slices = w->shape.slices, slice = s.start + s.lead + j;
+  if (!s.active) return origin();
+  if (j >= 0 && j < STRIP && (WHOLE_SWEEP || j != w->shape.swept % STRIP))
+    return load(stretch_slice(w, s, j), particle);
+  const int laps = j < 0 ? -(s.start + s.lead == 0) : slice >= slices;
+  const Point p = load(slice_at(w, laps < 0 ? slices - 1 : laps > 0 ? 0 : slice), particle);
+  return moved_by_images(w, p, (scalar)laps, link->images);
 }
 
 /// `old` holds the bead between its two neighbours.
@@ -60,23 +75,6 @@ INLINE real bead_contact_change(const Walker* w, Row row, const Link* link, uint
   const real leaving = contact_change(w, row, link, slice, old + 1, trial + 1, true);
   if (slices == 1) return leaving;
   return leaving + contact_change(w, row, link, on_ring(w, slice + slices - 1), old, trial, true);
-}
-
-/// The beads of a particle before and after those of one colour in a strip.
-INLINE void load_neighbours(const Walker* w, uint start, uint colour, Row row, const Link* link,
-                            const bool moves[PER_COLOUR], Point neighbours[PER_COLOUR + 1]) {
-  UNROLL for (uint u = 0; u <= PER_COLOUR; u++) {
-    const uint j = 2 * u + colour - 1;
-    neighbours[u] = origin();
-    if (!moves[min(u, PER_COLOUR - 1u)] && !moves[max(u, 1u) - 1]) continue;
-    if (u == 0 && colour == 0) {
-      neighbours[u] = bead_before(w, row.index, link, start);
-    } else if (j == STRIP || (!WHOLE_STRIPS && start + j == w->shape.slices)) {
-      neighbours[u] = bead(w, row, link, start + j);
-    } else {
-      neighbours[u] = load(strip_slice(w, start, j), row.index);
-    }
-  }
 }
 
 /// The beads of a block on one slice. They take their turns in registers, and each pair's potential
@@ -110,20 +108,24 @@ INLINE void settle_within(Block* block, uint b, mask accept, Point to) {
   }
 }
 
-/// Offers a move to the beads of one colour in one strip, for one block of particles.
-INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colour, uint first,
+/// Offers a move to the beads of one colour in a stretch, for one block of particles. The spare
+/// slices of a short last strip go through the motions too, which is cheaper than a branch.
+INLINE void move_beads(Walker* w, Tallies* t, Stretch s, uint colour, uint first,
                        const word words[COLOUR_WORDS]) {
   bool moves[PER_COLOUR];
+  PATH real* beads[PER_COLOUR];
   Block blocks[PER_COLOUR];
-  Point to[PER_COLOUR][BLOCK];
+  Hop hops[PER_COLOUR][BLOCK];
   real change[PER_COLOUR][BLOCK];
   uint offered = 0;
   UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
-    PATH real* beads = strip_slice(w, start, 2 * u + colour);
-    moves[u] = active && slice_moves(w, start + 2 * u + colour);
+    const uint j = 2 * u + colour;
+    beads[u] = stretch_slice(w, s, j);
+    moves[u] = s.active &&
+               (WHOLE_SWEEP || j < w->shape.swept % STRIP || s.start + STRIP <= w->shape.swept);
     offered += moves[u] && w->member == 0;
     UNROLL for (uint b = 0; b < BLOCK; b++) {
-      blocks[u].at[b] = moves[u] ? load(beads, first + b) : origin();
+      blocks[u].at[b] = s.active ? load(beads[u], first + b) : origin();
     }
   }
 
@@ -132,24 +134,28 @@ INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colo
     const Row row = same_row(first + b);
     const Link link = link_of(w, row);
     const Particle particle = particle_of(w, row.index);
-    const scalar spring =
-        w->shape.slices > 1 && w->member == 0 ? IN_BITS(2 * particle.stiffness) : 0;
+    const real width = (real)(step_width(w, particle));
+    const real spring =
+        width * (w->shape.slices > 1 && w->member == 0 ? IN_BITS(2 * particle.stiffness) : 0);
     Point sides[PER_COLOUR + 1];
-    load_neighbours(w, start, colour, row, &link, moves, sides);
+    UNROLL for (uint u = 0; u <= PER_COLOUR; u++) {
+      sides[u] = neighbour(w, s, 2 * u + colour - 1, row.index, &link);
+    }
     UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
       const Point from = blocks[u].at[b];
-      const Point step = bead_step(words + (u * BLOCK + b) * BEAD_WORDS, particle.bead_step);
-      to[u][b] = plus(from, step);
-      change[u][b] =
-          spring * inner(step, plus(to[u][b], minus(from, plus(sides[u], sides[u + 1]))));
+      const Point step = unit_step(w, words + (u * BLOCK + b) * BEAD_WORDS);
+      Point pull = plus(sides[u], sides[u + 1]);
+      EACH_AXIS(a) pull.x[a] = fma(from.x[a], (real)(-2), pull.x[a]);
+      hops[u][b] = (Hop){from, plus_times(from, width, step), times(width, step)};
+      change[u][b] = -spring * inner(step, plus_times(pull, -width, step));
       if (!BOUNDED || !moves[u]) continue;
       const Point old[3] = {sides[u], from, sides[u + 1]};
-      change[u][b] += bead_contact_change(w, row, &link, start + 2 * u + colour, old, to[u][b]);
+      change[u][b] +=
+          bead_contact_change(w, row, &link, s.start + s.lead + 2 * u + colour, old, hops[u][b].to);
     }
   }
   UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
-    PATH real* beads = strip_slice(w, start, 2 * u + colour);
-    if (moves[u]) add_outside_changes(w, beads, first, blocks[u].at, to[u], change[u]);
+    if (s.active) add_outside_changes(w, beads[u], first, hops[u], change[u]);
     if (BLOCK > 1) team_sum(w, change[u], BLOCK);
   }
 
@@ -163,20 +169,25 @@ INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colo
     BeadMove move[PER_COLOUR];
     real total[PER_COLOUR];
     UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
-      const uint j = 2 * u + colour;
-      move[u] = (BeadMove){start + j, strip_slice(w, start, j), colour == 1, moves[u],
-                           row,       blocks[u].at[b],          to[u][b]};
+      move[u] = (BeadMove){s.start + s.lead + 2 * u + colour,
+                           beads[u],
+                           colour == 1,
+                           CACHED_GRADIENTS ? moves[u] : s.active,
+                           row,
+                           blocks[u].at[b],
+                           hops[u][b].to};
       total[u] = change[u][b] + action_change(w, &move[u], partners);
-      if (BLOCK > 1) total[u] += change_within(w, &blocks[u], first, b, to[u][b]);
+      if (BLOCK > 1) total[u] += change_within(w, &blocks[u], first, b, hops[u][b].to);
     }
     if (BLOCK == 1) team_sum(w, total, PER_COLOUR);
     UNROLL for (uint u = 0; u < PER_COLOUR; u++) {
       const mask judged = every(moves[u] && leads);
+      const real odds = real_exp2(-total[u]);
       const mask accept =
-          bead_threshold(words + (u * BLOCK + b) * BEAD_WORDS) < real_exp2(-total[u]);
+          every(moves[u]) & (bead_threshold(w, words + (u * BLOCK + b) * BEAD_WORDS) < odds);
       count_for(w, t, TALLY_BEADS_ACCEPTED, row.index, judged & accept, 1);
-      count(t, TALLY_NOT_A_NUMBER, judged & (total[u] != total[u]), 1);
-      settle_within(&blocks[u], b, accept, to[u][b]);
+      count(t, TALLY_NOT_A_NUMBER, judged & (odds != odds), 1);
+      settle_within(&blocks[u], b, accept, hops[u][b].to);
       commit_move(w, move[u], partners, BLOCK > 1 ? accept & every(leads) : accept);
     }
     count_for(w, t, TALLY_BEADS_OFFERED, row.index, every(true), (scalar)offered);
@@ -189,14 +200,16 @@ INLINE void move_beads(Walker* w, Tallies* t, uint start, bool active, uint colo
 INLINE void checkerboard_sweep(Walker* w, Tallies* t, SweepWords* ahead) {
   const SweepWords drawn = *ahead;
   draw_sweep(w, next_sweep(w->stream), ahead);
+  const uint lead = WHOLE_STRIPS ? 0 : w->stream.sweep_low & (w->shape.slices - w->shape.swept);
   COLOUR_LOOP for (uint colour = 0; colour < 2; colour++) {
-    NO_UNROLL for (uint window = 0; window < w->shape.strips; window += w->shape.columns) {
-      const bool active = FULL_WINDOWS || window + w->column < w->shape.strips;
-      const uint start = (window + w->column) * STRIP;
+    NO_UNROLL for (uint window = 0; window < swept_strips(w); window += w->shape.columns) {
+      const Stretch s = {(window + w->column) * STRIP, lead,
+                         FULL_WINDOWS || window + w->column < swept_strips(w)};
+      if (s.active) fetch_slice(w, t, stretch_slice(w, s, colour));
       NO_UNROLL for (uint block = 0; block < PARTICLES; block += BLOCK) {
         word words[WHOLE_BLOCKS(COLOUR_WORDS)];
-        draw(&w->stream, FOR_BEAD, start + colour, block, COLOUR_WORDS, words);
-        move_beads(w, t, start, active, colour, first_of_block(block, BLOCK),
+        draw(&w->stream, FOR_BEAD, s.start + colour, block, COLOUR_WORDS, words);
+        move_beads(w, t, s, colour, first_of_block(block, BLOCK),
                    DRAWS_AHEAD ? drawn.words + colour * COLOUR_WORDS : words);
       }
     }

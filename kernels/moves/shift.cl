@@ -1,61 +1,69 @@
 // Moves of whole paths: small shifts, jumps and reflections between wells, changes of a path's
-// winding around the box, and the same shifts and jumps for all particles at once.
-// Expects COLLECTIVE.
+// winding around the box, the same shifts and jumps for all particles at once, and kinks.
+// Expects COLLECTIVE and TUNNELS.
 
-/// Slice k goes from x to sign * x + offset + twist * k / slices, with `twist` in box lengths.
+/// Slice k goes from x to sign * x + offset + twist * k / slices, with `twist` in box lengths,
+/// unless the map has kinks.
 typedef struct {
   real sign;
   Point offset, twist;
   bool small;  // A plain shift, whose step is adapted.
   real log_threshold;
+  Kinks kinks;
 } Map;
 
+INLINE bool has_kinks(const Map* map) { return TUNNELS && map->kinks.count > 0; }
+
 INLINE Point mapped(const Walker* w, const Map* map, uint slice, Point p) {
+  if (has_kinks(map)) return kinked(&map->kinks, slice, p);
   return moved_by_images(w, plus_times(map->offset, map->sign, p),
                          (scalar)slice / (scalar)w->shape.slices, map->twist);
 }
 
-/// The whole number below `count` that a uniform draw picks.
-INLINE real choice(word bits, uint count) { return floor(uniform(bits) * (scalar)count); }
-
-INLINE Point well_at(const Walker* w, real number) {
-  Point well = origin();
-  NO_UNROLL for (uint n = 0; n < w->job->wells; n++) EACH_AXIS(a) well.x[a] =
-      number == (scalar)n ? (real)(w->setup->wells[n][a]) : well.x[a];
-  return well;
-}
-
 /// Each map is as likely as its inverse. The kinds take turns.
-INLINE Map draw_map(const Walker* w, uint turn, uint first, uint count) {
+INLINE void draw_map(const Walker* w, uint turn, uint first, uint count, Map* map) {
   const bool all = count > 1;
   word words[8];
   draw(&w->stream, FOR_SHIFT, all, first, 7, words);
   const scalar step = all ? w->setup->collective_step : particle_of(w, first).shift_step;
   const uint wells = w->job->wells;
-  Map map = {ONE, origin(), origin(), true, positive_log2(uniform(words[3]))};
-  EACH_AXIS(a) map.offset.x[a] = (uniform(words[a]) - HALF) * step;
+  *map = (Map){ONE, origin(), origin(), true, positive_log2(uniform(words[3]))};
+  EACH_AXIS(a) map->offset.x[a] = (uniform(words[a]) - HALF) * step;
   if (turn % 2 == 1 && wells > 1) {
-    const real from = choice(words[4], wells), other = choice(words[5], wells - 1);
+    Point from, to;
+    two_wells(w, words + 4, &from, &to);
     const mask reflects = every(!PERIODIC) & (uniform(words[6]) < HALF);
-    map.sign = reflects ? -ONE : ONE;
-    map.offset = plus_times(
-        plus_times(well_at(w, other < from ? other : other + ONE), -map.sign, well_at(w, from)),
-        NUMBER(0.25), map.offset);
-    map.small = false;
+    map->sign = reflects ? -ONE : ONE;
+    map->offset = plus_times(plus_times(to, -map->sign, from), NUMBER(0.25), map->offset);
+    map->small = false;
   }
   if (PERIODIC && !all && turn % 4 == 2) {
     const real axis = choice(words[4], DIMENSIONS), way = uniform(words[5]) < HALF ? -ONE : ONE;
-    EACH_AXIS(a) map.twist.x[a] = where(axis == (scalar)a, way);
-    map.offset = moved_by_images(w, map.offset, -(scalar)0.5f, map.twist);
-    map.small = false;
+    EACH_AXIS(a) map->twist.x[a] = where(axis == (scalar)a, way);
+    map->offset = moved_by_images(w, map->offset, -(scalar)0.5f, map->twist);
+    map->small = false;
   }
   // Along an axis that nothing depends on, going back to the origin saves precision.
-  if (w->job->free_axes != 0 && (all || !COUPLED) && map.small) {
+  if (w->job->free_axes != 0 && (all || !COUPLED) && map->small) {
     const Point centre = centre_of_mass(w, 0, first, count);
     EACH_AXIS(a)
-      if (w->job->free_axes >> a & 1) map.offset.x[a] = -centre.x[a];
+      if (w->job->free_axes >> a & 1) map->offset.x[a] = -centre.x[a];
   }
-  return map;
+}
+
+/// Returns false if the ring is too short for kinks. Every work-item must call it.
+INLINE bool draw_kinks(const Walker* w, uint turn, uint particle, const Link* link, Map* map) {
+  word words[WHOLE_BLOCKS(6 + MAX_KINKS)];
+  draw(&w->stream, FOR_KINKS, 0, particle, 6 + MAX_KINKS, words);
+  Kinks* k = &map->kinks;
+  shape_kinks(w, particle, turn, words, k);
+  if ((k->mirrors ? 4 : 2) * k->reach >= w->shape.slices) return false;
+  const mask fits = place_kinks(w, k, same_row(particle), link, words + 5);
+  const real odds = placement_odds(w, k, same_row(particle), link);
+  map->log_threshold = fits ? positive_log2(uniform(words[4])) + odds : (real)(INFINITY);
+  map->twist = k->mirrors ? origin() : images_in(w, times((real)((scalar)k->count), k->across));
+  map->small = false;
+  return true;
 }
 
 /// Returns this work-item's share of the change in the action, or with `commit`, moves the path.
@@ -79,10 +87,14 @@ INLINE real visit_path(const Walker* w, const Map* map, uint particle, bool alon
         continue;
       }
       change += action_change(w, &move, partners);
-      if (!BOUNDED || !move.moves) continue;
+      if (!(BOUNDED || has_kinks(map)) || !move.moves) continue;
       const Point from[2] = {move.from, bead(w, row, &link, slice + 1)};
       const Point to[2] = {move.to, mapped(w, map, slice + 1, from[1])};
-      change += contact_change(w, row, &link, slice, from, to, alone);
+      if (BOUNDED) change += contact_change(w, row, &link, slice, from, to, alone);
+      if (!has_kinks(map) || w->member > 0) continue;
+      const Point before = minus(from[1], from[0]), after = minus(to[1], to[0]);
+      change += inner(minus(after, before), plus(after, before)) *
+                IN_BITS(particle_of(w, particle).stiffness);
     }
   }
   return change;
@@ -106,25 +118,32 @@ INLINE void rewrap(const Walker* w, uint particle, Point twist) {
   synchronise();
 }
 
-/// Shifts each path in turn, and then all together.
+/// Shifts each path in turn, offers each kinks, and then shifts all together.
 INLINE void shift_paths(const Walker* w, Tallies* t, uint turn) {
-  NO_UNROLL for (uint n = 0; n < PARTICLES + COLLECTIVE; n++) {
-    const bool alone = !COLLECTIVE || n < PARTICLES;
-    const uint first = alone ? n : 0, end = alone ? n + 1 : PARTICLES;
-    const Map map = draw_map(w, turn, first, end - first);
+  const uint kink_turn = turn >> w->job->kink_shift;
+  const bool kinks = TUNNELS && kink_turn << w->job->kink_shift == turn;
+  const uint singles = (kinks ? 2 : 1) * PARTICLES;
+  NO_UNROLL for (uint n = 0; n < singles + COLLECTIVE; n++) {
+    const bool alone = !COLLECTIVE || n < singles;
+    const uint first = alone ? n % PARTICLES : 0, end = alone ? first + 1 : PARTICLES;
     const Link link = link_of(w, same_row(first));
+    Map map;
+    draw_map(w, turn, first, end - first, &map);
+    if (TUNNELS && alone && n >= PARTICLES && !draw_kinks(w, kink_turn, first, &link, &map))
+      continue;
     real change = ZERO;
     NO_UNROLL for (uint i = first; i < end; i++) {
       change += visit_path(w, &map, i, alone, false, every(false));
     }
     change = walker_sum(w, change);
-    if (PERIODIC) {
+    if (PERIODIC && !has_kinks(&map)) {
       const Point twist = moved_by_images(w, origin(), 1, map.twist);
       change += inner(twist, moved_by_images(w, twist, 2, link.images)) *
                 IN_BITS(particle_of(w, first).stiffness / (scalar)w->shape.slices);
     }
     // A path that is part of a longer cycle cannot move alone.
-    const mask possible = every(!alone) | ((link.next.each == (scalar)first) & !link.broken);
+    const mask possible = every(!alone || (has_kinks(&map) && map.kinks.mirrors)) |
+                          ((link.next.each == (scalar)first) & !link.broken);
     const mask accept = possible & (change + map.log_threshold < ZERO);
     NO_UNROLL for (uint i = first; i < end; i++) {
       visit_path(w, &map, i, alone, true, accept);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <tuple>
+#include <vector>
 
 #include "engine/placement.hpp"
 
@@ -13,18 +13,6 @@ namespace {
 int power_of_two_near(double value, int largest) {
   return static_cast<int>(
       std::bit_floor(static_cast<unsigned>(std::clamp<double>(value * 1.41, 1, largest))));
-}
-
-/// Operations to offer one bead a move.
-double bead_cost(const Model& model, const Formulas& formulas) {
-  const int axes = model.system().dimensions;
-  const double pair =
-      (model.has_pair ? formulas.pair_cost + axes * (model.periodic() ? 5 : 2) : 0) +
-      (model.system().hard_core > 0 ? 60 : 0);
-  const double terms = formulas.external_cost + formulas.many_body_cost +
-                       pair * (model.particles() - 1) +
-                       40.0 * static_cast<double>(model.system().walls.size());
-  return 22 * axes + terms * (model.fourth_order ? 5 : 2);
 }
 
 /// The block that wastes least where the last one overlaps.
@@ -54,9 +42,9 @@ void choose_blocks(const Model& model, const Formulas& formulas, Layout& layout)
 }
 
 /// Longer strips share more of their loads and random numbers, until the registers run out.
-int longest_strip(const Model& model, const Formulas& formulas, const Layout& layout) {
+int longest_strip(const Model& model, const Costs& costs, const Layout& layout) {
   if (model.particles() > few_particles && (model.coupled() || model.bounded())) return 2;
-  if (bead_cost(model, formulas) > 400 || model.bounded()) return model.checkerboard ? 2 : 4;
+  if (bead_cost(model, costs) > 400 || model.bounded()) return model.checkerboard ? 2 : 4;
   // A search for the time step has rings of every length, and all of them use one kernel.
   if (!model.config.path.slices) return 4;
   const bool wide = model.checkerboard && layout.block * model.system().dimensions > 3;
@@ -64,26 +52,35 @@ int longest_strip(const Model& model, const Formulas& formulas, const Layout& la
   return model.doubles || model.fourth_order ? std::max(4, strip / 2) : strip;
 }
 
-/// The longest strip that suits the ring: it wastes little, and a bridge can be a few of them.
-int fitting_strip(const Model& model, int strip, int slices) {
-  while (strip > 4 && !model.checkerboard && strip * 8 > slices) strip /= 2;
-  while (strip > 2 && (strip >= 2 * slices ||
-                       (strip < slices && divide_up(slices, strip) * strip > 1.15 * slices)))
-    strip /= 2;
-  return std::min(strip, slices + slices % 2);
+/// The strips that suit the ring, a CPU's choice first.
+std::vector<int> fitting_strips(const Model& model, int longest, int slices) {
+  // A bridge should be a few strips, and smoothed estimators are quieter with many on the ring.
+  const bool smoothed = model.virial && !model.exchange;
+  while (longest > 4 && !model.checkerboard && longest * (smoothed ? 2 * longest - 1 : 8) > slices)
+    longest /= 2;
+  int usual = longest;
+  while (usual > 2 && (usual >= 2 * slices ||
+                       (usual < slices && divide_up(slices, usual) * usual > 1.15 * slices)))
+    usual /= 2;
+  std::vector<int> strips = {std::min(usual, slices + slices % 2)};
+  if (!model.config.path.slices) return strips;
+  // One size more than the longest can save a round of work-items.
+  for (int strip = std::min(longest > 2 ? longest + 2 : 2, slices + slices % 2); strip >= 2;
+       strip -= 2) {
+    const bool overlong = strip > longest && (model.checkerboard || slices % longest == 0);
+    if (strip != strips[0] && !overlong) strips.push_back(strip);
+  }
+  return strips;
 }
 
-double survey_cost(const Model& model, int slices, bool serial) {
-  const config::Measure& measure = model.config.measure;
-  // An atomic addition takes a lane at a time on a CPU.
-  const double count = serial ? 300 : 100, sum = serial ? 500 : 200, particles = model.particles();
-  const int points = slices / (model.fourth_order ? 2 : 1);
-  return count * (static_cast<double>(measure.densities.size()) * density_slices * particles +
-                  (measure.pair_correlation ? particles * particles / 2 : 0) +
-                  (model.exchange ? particles * 2 : 0)) +
-         static_cast<double>(model.waves.size()) * (25 * particles + sum) +
-         static_cast<double>(measure.correlators.size()) *
-             (10 * points * particles + model.lags(slices) * (sum + 8.0 * std::min(points, 32)));
+bool measuring_is_costly(const Model& model) {
+  return model.particles() > few_particles && model.coupled();
+}
+
+/// Single beads take about slices^2 sweeps to renew a path, and bridges a few.
+int measure_period(const Model& model, int slices) {
+  if (model.checkerboard) return power_of_two_near(std::max(16, slices), 64);
+  return measuring_is_costly(model) || model.config.measure.heat_capacity ? 4 : 2;
 }
 
 void choose_periods(const Model& model, const device::Info& device, Layout& layout) {
@@ -93,13 +90,9 @@ void choose_periods(const Model& model, const device::Info& device, Layout& layo
   const double sweep_seconds = layout.walker_seconds * layout.load.walkers * layout.load.ensembles;
   // Emptying the sums must cost little, and a launch cannot be shorter than a block.
   layout.block_sweeps = power_of_two_near(std::min(4e5 / item_cost, 0.05 / sweep_seconds), 4096);
-  const bool costly = model.particles() > few_particles && model.coupled();
-  layout.measure_period = model.checkerboard                             ? 16
-                          : costly || model.config.measure.heat_capacity ? 4
-                                                                         : 2;
   const auto enough_groups =
       std::bit_floor(static_cast<unsigned>(std::min(layout.groups(), layout.load.walkers / 16)));
-  if (costly)
+  if (measuring_is_costly(model))
     layout.stagger = std::clamp(static_cast<int>(enough_groups), 1, layout.measure_period);
   if (model.curves.words > 0) {
     const double ratio = survey_cost(model, layout.load.slices, layout.serial) / layout.sweep_cost;
@@ -122,17 +115,12 @@ Layout choose_layout(const Model& model, const Formulas& formulas, const device:
   layout.load = load;
   layout.lanes = given.vector_width.value_or(native_lanes(device, model.number_bytes()));
   layout.serial = layout.lanes > 1 || (!device.gpu && given.work_group.value_or(1) == 1);
-  layout.sweep_cost = bead_cost(model, formulas) * model.particles() * load.slices;
+  const Costs costs = costs_of(model, formulas);
+  layout.sweep_cost = bead_cost(model, costs) * model.particles() * load.slices;
+  layout.measure_period = measure_period(model, load.slices);
   choose_blocks(model, formulas, layout);
-  layout.strip = fitting_strip(model, longest_strip(model, formulas, layout), load.slices);
-  Layout shorter = layout;
-  double time = place(model, device, layout);
-  // Shorter strips give a GPU more work-items, if the ensemble does not fill it.
-  while (layout.fixed && !layout.serial && shorter.strip > (model.checkerboard ? 2 : 4)) {
-    shorter.strip = static_cast<int>(std::bit_ceil(static_cast<unsigned>(shorter.strip)) / 2);
-    const double other = place(model, device, shorter);
-    if (other < 0.97 * time) std::tie(layout, time) = std::pair(shorter, other);
-  }
+  layout = place(model, costs, device, layout,
+                 fitting_strips(model, longest_strip(model, costs, layout), load.slices));
   choose_periods(model, device, layout);
   return layout;
 }

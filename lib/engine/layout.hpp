@@ -10,6 +10,11 @@
 
 namespace beadwork::engine {
 
+/// Up to this many particles fit a work-item's registers together.
+inline constexpr int few_particles = 4;
+
+inline int divide_up(int count, int part) { return (count + part - 1) / part; }
+
 /// Where a walker's paths are while it is swept.
 enum class Residence { registers, local_memory, global_memory };
 
@@ -42,12 +47,14 @@ struct Layout {
   int measure_period = 1, survey_period = 1;
   int stagger = 1;  ///< Where measuring is costly, one work-group in this many does it in a sweep.
 
+  [[nodiscard]] uint swept_strips() const { return (shape.swept + strip - 1) / strip; }
+  [[nodiscard]] int windows() const {
+    return divide_up(static_cast<int>(swept_strips()), static_cast<int>(shape.columns));
+  }
   [[nodiscard]] int items() const { return static_cast<int>(shape.columns * shape.team); }
   [[nodiscard]] int group_size() const { return items() * static_cast<int>(shape.packs); }
   [[nodiscard]] int group_walkers() const { return lanes * static_cast<int>(shape.packs); }
-  [[nodiscard]] int groups() const {
-    return (load.walkers + group_walkers() - 1) / group_walkers();
-  }
+  [[nodiscard]] int groups() const { return divide_up(load.walkers, group_walkers()); }
   /// The most slices between the fixed ends of a bridge.
   [[nodiscard]] int longest_segment() const {
     return strip * (serial ? owned : static_cast<int>(shape.columns));

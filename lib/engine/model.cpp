@@ -71,6 +71,8 @@ void choose_moves(Model& model) {
       system.species, [](const auto& species) { return !species.external.is_zero(); });
   model.collective = !model.checkerboard && model.coupled() && (anchored || !model.periodic()) &&
                      (!model.many_body || model.cluster);
+  model.tunnels =
+      !model.checkerboard && anchored && (model.landscape.wells.size() > 1 || model.periodic());
   model.winding = model.exchange && model.periodic();
   model.area = model.exchange && !model.periodic() && system.dimensions > 1 && !model.cluster;
 }
@@ -169,6 +171,12 @@ CurveIndex index_curves(const Model& model) {
 std::pair<int, int> density_axes(config::Density density) {
   if (density <= config::Density::radial) return {static_cast<int>(density), no_axis};
   return {density == config::Density::yz ? 1 : 0, density == config::Density::xy ? 1 : 2};
+}
+
+int worm_moves(const Model& model) {
+  // In a liquid most of them fail, and they are what sets the time to equilibrium.
+  const int moves = model.particles() * (model.has_pair && model.particles() >= 16 ? 2 : 1);
+  return 4 * std::clamp(moves / 4, 1, 128);
 }
 
 std::size_t Model::walker_numbers(int slices) const {

@@ -46,6 +46,7 @@ struct Model {
   bool plain_virial = false;  ///< And the system is confined.
   bool cluster = false;       ///< Several particles that only hold each other.
   bool shifts = false, collective = false;  ///< Whole paths move; all of them together do.
+  bool tunnels = false;                     ///< Paths are offered kinks between wells.
   bool winding = false, area = false;       ///< How the superfluid fraction is measured.
 
   std::vector<int> step_class;  ///< Of each particle.
@@ -75,6 +76,9 @@ struct Model {
 
 /// `doubles` overrides the choice of precision, as a resumed run must. Throws InputError.
 Model make_model(config::Config config, std::optional<bool> doubles = {});
+
+/// In one sweep.
+int worm_moves(const Model& model);
 
 inline constexpr int radial_axis = 3, no_axis = 4;
 

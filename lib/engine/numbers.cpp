@@ -1,9 +1,12 @@
 #include "engine/numbers.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstring>
+#include <numbers>
+
+#include "engine/smoothing.hpp"
+#include "landscape/potential.hpp"
 
 namespace beadwork::engine {
 namespace {
@@ -40,6 +43,7 @@ Particle particle_numbers(const Model& model, const Layout& layout, const Steps&
       .shift_step = steps.shift[step_class] / (frequency * std::sqrt(own.inertia * beta)),
       .renewal = share,
       .link_spread = std::sqrt(share * (2 - share) * tau / own.inertia),
+      .kink_rate = frequency * tau * std::numbers::log2e,
       .start_memory = 0,
       .start_spread = 0};
   // A thermal ring could reach over a wall or into a pole, so there a path starts as a point.
@@ -50,11 +54,44 @@ Particle particle_numbers(const Model& model, const Layout& layout, const Steps&
   return particle;
 }
 
+/// The wells that lie at different places along an axis.
+uint wells_along(const Model& model, int axis) {
+  const auto& wells = model.landscape.wells;
+  const double length = model.system().box.value_or(config::Box{}).lengths[axis];
+  uint count = 0;
+  for (auto well = wells.begin(); well != wells.end(); ++well) {
+    const auto level = [&](const config::Vector& other) {
+      return !(std::abs(std::remainder(other[axis] - (*well)[axis], length)) >
+               length / (4 * MAX_WELLS));
+    };
+    count += std::none_of(wells.begin(), well, level) ? 1 : 0;
+  }
+  return count;
+}
+
+/// About the greatest action of a kink between neighbouring wells, were the barrier quartic.
+double kink_action(const Model& model) {
+  const auto& wells = model.landscape.wells;
+  double widest = 0, stiffest = 0;
+  for (const config::Vector& well : wells) {
+    double nearest = model.periodic() ? std::ranges::max(model.system().box->lengths) : INFINITY;
+    for (const config::Vector& other : wells) {
+      if (&other != &well) nearest = std::min(nearest, landscape::distance(well, other));
+    }
+    widest = std::max(widest, nearest);
+  }
+  for (std::size_t n = 0; n < model.landscape.motions.size(); ++n)
+    stiffest = std::max(stiffest,
+                        model.system().particles[n].inertia * model.landscape.motions[n].frequency);
+  return stiffest * widest * widest / 6;
+}
+
 Physics physics_numbers(const Model& model, const Layout& layout) {
   const config::System& system = model.system();
   Physics physics{};
   physics.time_step = time_step(model, layout);
   physics.force_weight = physics.time_step * physics.time_step / 9;
+  physics.one = 1;
   physics.hard_core = system.hard_core;
   for (int axis = 0; axis < system.dimensions; ++axis) {
     physics.centre[axis] =
@@ -68,7 +105,7 @@ Physics physics_numbers(const Model& model, const Layout& layout) {
   return physics;
 }
 
-Setup setup_numbers(const Model& model, const Steps& steps) {
+Setup setup_numbers(const Model& model, const Layout& layout, const Steps& steps) {
   const landscape::Landscape& land = model.landscape;
   const double beta = model.system().beta;
   Setup setup{};
@@ -84,6 +121,8 @@ Setup setup_numbers(const Model& model, const Steps& steps) {
   setup.open_weight = steps.open_weight;
   setup.reference = steps.reference;
   setup.reach_squared = std::pow(4 * land.radius + reach, 2);
+  for (int level = 0; level + 1 < BLOCK_LEVELS; ++level)
+    std::ranges::copy(choose_smoothing(model, layout, level).weights, setup.smoothing[level]);
   for (std::size_t n = 0; n < steps.histograms.size(); ++n) {
     for (std::size_t axis = 0; axis < 2; ++axis) {
       setup.ranges[n].low[axis] = steps.histograms[n][axis].low;
@@ -124,19 +163,20 @@ Job describe_job(const Model& model, const Layout& layout, const Steps& steps) {
   job.stagger_mask = layout.stagger - 1;
   job.survey_mask = layout.survey_period - 1;
   job.shift_mask = static_cast<uint>(steps.shift_period) - 1;
+  // Bridges get through a low barrier by themselves.
+  job.kink_shift = kink_action(model) > 3.5 ? 0 : 4;
   job.dwell_shift = static_cast<uint>(steps.dwell_shift);
   job.segment = segment / layout.strip;
   job.worm_length = std::min(
       {slices, layout.longest_segment(), 2 * static_cast<int>(std::ceil(1.25 * segment / 2))});
-  // In a liquid most of them fail, and they are what sets the time to equilibrium.
-  const int worm_moves = model.particles() * (model.has_pair && model.particles() >= 16 ? 2 : 1);
-  job.worm_moves = 4 * std::clamp(worm_moves / 4, 1, 128);
+  job.worm_moves = worm_moves(model);
   job.wells = model.landscape.wells.size();
+  for (int axis = 0; axis < 3; ++axis) job.wells_along[axis] = wells_along(model, axis);
   job.free_axes = model.landscape.free_axes;
-  uint level = std::bit_ceil(static_cast<uint>(std::max(slices, layout.strip)));
-  for (int n = BLOCK_LEVELS - 1; n >= 0; --n) {
-    job.levels[n] = level;
-    level = std::max(level / 4, std::bit_ceil(static_cast<uint>(layout.strip)));
+  for (int level = 0; level + 1 < BLOCK_LEVELS; ++level) {
+    const Smoothing smoothing = choose_smoothing(model, layout, level);
+    job.block_shifts[level] = smoothing.shift;
+    job.taps[level] = smoothing.taps;
   }
   job.lag_step = model.lag_step(slices);
   job.lags = model.lags(slices);
@@ -147,7 +187,7 @@ std::vector<double> job_numbers(const Model& model, const Formulas& formulas, co
                                 const Steps& steps) {
   std::vector<double> numbers;
   append(numbers, physics_numbers(model, layout));
-  append(numbers, setup_numbers(model, steps));
+  append(numbers, setup_numbers(model, layout, steps));
   for (std::size_t index = 0; index < model.step_class.size(); ++index) {
     append(numbers, particle_numbers(model, layout, steps, index));
   }

@@ -1,96 +1,45 @@
 #include "engine/placement.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <utility>
+
+#include "base/errors.hpp"
+#include "config/read.hpp"
 
 namespace beadwork::engine {
 namespace {
 
-// The make of a GPU's compute unit, which OpenCL does not tell. Others differ in speed only.
-constexpr int warp = 32;  ///< Work-items that run in step, and the width of a tile.
-constexpr int schedulers = 4;
-constexpr int unit_registers = 65536;
-constexpr double unit_cache_bytes = 200e3;
-
-/// Loops over many partners run best with few work-items, which have many registers and whose
-/// slices stay in the unit's cache.
-bool has_many_partners(const Model& model) {
-  return model.particles() >= 8 && model.has_pair && !model.many_body;
-}
-
-/// The columns whose slices fit a unit's cache.
-double cached_columns(const Model& model) {
-  return unit_cache_bytes / (model.coordinates() * model.number_bytes());
-}
-
-/// Large blocks on a long ring fill a unit without teams, which spares the work that a team
-/// repeats.
-int partner_warps(const Model& model, const Layout& layout) {
-  const double cached = cached_columns(model) / warp;
-  const bool long_ring = layout.shape.strips >= 8 * warp;
-  return layout.block > 4 && long_ring && cached >= 8 && cached < 12 ? 8 : 12;
-}
-
-double all_walkers(const Layout& layout) {
-  return 1.0 * layout.load.walkers * layout.load.ensembles;
-}
-
-int largest_group(const Model& model, const device::Info& device, int usual) {
-  // Other makes of GPU cannot be held to a number of registers, and refuse large groups.
-  if (!device.register_limits) usual = std::min(usual, 256);
-  return std::min(device.largest_group, model.config.launch.work_group.value_or(usual));
-}
-
-void count_slots(const Model& model, Layout& layout) {
+/// A sweep covers `swept` slices.
+void count_slots(const Model& model, int strip, int swept, Layout& layout) {
   Shape& shape = layout.shape;
   const int slices = layout.load.slices;
+  layout.strip = strip;
   shape.slices = slices;
-  shape.strips = divide_up(slices, layout.strip);
+  shape.swept = swept;
+  shape.strips = divide_up(slices, strip);
   const bool gradients = (model.fourth_order && model.coupled()) || model.exchange;
-  shape.slots = shape.strips * layout.strip;
+  shape.slots = shape.strips * strip;
   if (model.periodic() || gradients) shape.slots += LINK_SLOTS;
   if (gradients) shape.slots += slices / 2;
   if (!model.config.measure.correlators.empty())
     shape.slots += divide_up(slices, model.coordinates());
-}
-
-void choose_crew(const Model& model, const device::Info& device, Layout& layout) {
-  Shape& shape = layout.shape;
-  shape.columns = shape.team = 1;
-  if (layout.serial) return;
-  const int strips = static_cast<int>(shape.strips), largest = largest_group(model, device, 256);
-  const auto spread_over = [&](int most) {
-    shape.columns = divide_up(strips, divide_up(strips, most));
-  };
-  spread_over(largest);
-  if (!has_many_partners(model)) return;
-
-  const int wanted_items = partner_warps(model, layout) * warp;
-  const double columns =
-      std::min(cached_columns(model), all_walkers(layout) * shape.columns / device.compute_units);
-  // Single beads can go round the ring in windows of any size; a bridge needs its whole segment.
-  const int fewest_columns = std::min(static_cast<int>(shape.columns), model.checkerboard ? warp
-                                                                       : strips > 256     ? 128
-                                                                                          : 64);
-  const int most_items = largest_group(model, device, layout.fixed ? wanted_items : 256);
-  while (shape.team * columns < 0.9 * wanted_items &&
-         (shape.team == 1 ||
-          static_cast<int>(shape.team) * (model.checkerboard ? 32 : 8) <= model.particles()) &&
-         static_cast<int>(shape.team) * 2 * fewest_columns <= largest) {
-    shape.team *= 2;
-  }
-  const int team = static_cast<int>(shape.team);
-  if (layout.items() > most_items)
-    spread_over(std::max(fewest_columns,
-                         (all_walkers(layout) > 2 * device.compute_units ? 128 : largest) / team));
-  layout.teams = team > 1 || model.exchange;
+  layout.fixed = model.config.path.slices && (!layout.serial || shape.strips == 1);
 }
 
 /// Sets the pitches and sizes for `packs` packs in a work-group.
-void size_memory(const Model& model, int packs, Layout& layout) {
+void size_memory(const Model& model, Residence residence, int packs, Layout& layout) {
   Shape& shape = layout.shape;
+  const int axes = model.system().dimensions;
   const int coordinates = model.coordinates(), slots = static_cast<int>(shape.slots);
-  const bool local = layout.residence == Residence::local_memory;
+  const bool local = residence == Residence::local_memory;
+  layout.residence = residence;
+  layout.team_row = model.checkerboard ? 1 : layout.block * (axes + 1);
+  layout.board_rows = std::max(
+      2, layout.team_row + (layout.teams ? std::max({axes, layout.strip / 2, layout.block}) : 0));
   shape.packs = packs;
   layout.tiled =
       !layout.serial && layout.residence == Residence::global_memory && layout.items() > 1;
@@ -106,95 +55,154 @@ void size_memory(const Model& model, int packs, Layout& layout) {
   layout.local_bytes = (local ? layout.group_bytes : 0) + real_bytes * shared_reals;
 }
 
-void choose_residence(const Model& model, const device::Info& device, Layout& layout) {
-  layout.residence = Residence::local_memory;
-  size_memory(model, 1, layout);
-  // A GPU needs several hundred work-items on a unit, and they all need their share of its memory.
-  const double wanted_bytes =
-      all_walkers(layout) / device.compute_units * static_cast<double>(layout.local_bytes);
-  const bool crowded = !layout.serial && layout.local_bytes > 600 * layout.items() &&
-                       wanted_bytes > unit_cache_bytes;
-  if (layout.local_bytes > device.local_bytes || crowded)
-    layout.residence = Residence::global_memory;
-  const bool one_strip = layout.fixed && layout.shape.slots == static_cast<uint>(layout.strip);
+/// Where the paths can be kept, the best first.
+std::vector<Residence> residences(const Model& model, const Layout& layout) {
+  const Shape& shape = layout.shape;
+  const bool one_strip =
+      layout.fixed && shape.slots == static_cast<uint>(layout.strip) && shape.swept == shape.slices;
   const bool one_block =
       layout.block == model.particles() && layout.measure_block == model.particles();
-  if (one_strip && one_block && !model.shifts && !model.many_body && !model.bounded())
-    layout.residence = Residence::registers;
+  if (one_strip && one_block && layout.items() == 1 && !model.shifts && !model.many_body &&
+      !model.bounded())
+    return {Residence::registers};
+  return {Residence::local_memory, Residence::global_memory};
 }
 
-int warps_on_a_unit(const device::Info& device, const Layout& layout) {
-  return divide_up(layout.groups() * layout.load.ensembles, device.compute_units) *
-         divide_up(layout.group_size(), warp);
+/// Single beads need an even number of slices.
+int usual_sweep(const Model& model, int slices) {
+  return model.checkerboard && slices > 1 ? slices - slices % 2 : slices;
 }
 
-/// The busiest scheduler sets the time; one or two warps do not keep it busy.
-double relative_time(const Model& model, const device::Info& device, const Layout& layout) {
-  const int warps = divide_up(layout.group_size(), warp), all = warps_on_a_unit(device, layout);
-  double turns = std::max(1.8, divide_up(all, schedulers) + 0.3);
-  const int room = partner_warps(model, layout);
-  if (has_many_partners(model) && all > room)
-    turns *= 1.0 * room / std::max(1, room / warps * warps);
-  // A unit holds too few work-groups to fill it with single warps, and barriers slow large ones.
-  const double crowding = (warps == 1 && all > 32 ? 1.05 : 1) * (1 + 0.005 * warps);
-  const int windows =
-      divide_up(static_cast<int>(layout.shape.strips), static_cast<int>(layout.shape.columns));
-  return turns * crowding * windows *
-         (layout.strip + (model.checkerboard ? 1.5 : 4) / model.system().dimensions);
-}
-
-int choose_packs(const Model& model, const device::Info& device, Layout layout) {
-  const int usual = !layout.fixed              ? 256
-                    : has_many_partners(model) ? partner_warps(model, layout) * warp
-                                               : 512;
-  int best = 1;
-  double least = INFINITY;
-  for (int packs = 1;
-       !layout.serial && packs * layout.items() <= largest_group(model, device, usual); ++packs) {
-    size_memory(model, packs, layout);
-    if (layout.local_bytes > device.local_bytes) break;
-    const double time =
-        model.config.launch.work_group ? 1.0 / packs : relative_time(model, device, layout);
-    if (time < 0.999 * least) std::tie(best, least) = std::pair(packs, time);
+/// Tries every sensible way to lay walkers over work-groups, and keeps the one that looks fastest.
+class Search {
+ public:
+  Search(const Model& model, const Costs& costs, const device::Info& device)
+      : model_(model),
+        costs_(costs),
+        device_(device),
+        given_(model.config.launch.work_group.has_value()),
+        many_partners_(model.particles() >= 8 && model.has_pair && !model.many_body) {
+    // Other makes of GPU cannot be held to a number of registers, and refuse large groups.
+    const int usual = device.register_limits ? 512 : 256;
+    largest_ = std::min(device.largest_group, model.config.launch.work_group.value_or(usual));
   }
-  return best;
-}
 
-/// As many as let a compute unit hold all its work-groups at once, but no fewer than the loops
-/// need.
-int choose_registers(const Model& model, const device::Info& device, const Layout& layout) {
-  const auto shared_by = [](int warps) {
-    return unit_registers / (warp * schedulers * divide_up(warps, schedulers)) / 8 * 8;
-  };
-  const int least = has_many_partners(model) ? shared_by(partner_warps(model, layout))
-                    : model.coordinates() == 1 && !model.doubles ? 80
-                                                                 : 128;
-  const int wanted = layout.fixed ? std::max(least, shared_by(warps_on_a_unit(device, layout)))
-                                  : std::max(least, 128);
-  return std::min({255, wanted, shared_by(divide_up(layout.group_size(), warp))});
-}
+  void try_strip(Layout layout, int strip) {
+    const int slices = layout.load.slices;
+    count_slots(model_, strip, usual_sweep(model_, slices), layout);
+    try_columns(layout);
+    // Bridges can leave out the few slices that would need one more warp.
+    const int whole = slices / strip;
+    const int unit = std::clamp(static_cast<int>(std::bit_floor(layout.shape.strips)), 1, warp);
+    const int swept = whole / unit * unit * strip;
+    if (!layout.fixed || model_.checkerboard || swept == slices || 16 * (slices - swept) > slices)
+      return;
+    count_slots(model_, strip, swept, layout);
+    try_columns(layout);
+  }
+
+  [[nodiscard]] const Layout& best() const {
+    if (least_ < INFINITY) return best_;
+    throw InputError(
+        fmt::format("{}: a work-group of {} needs more local memory than {} has; use a smaller one",
+                    config::origin(model_.config, "launch.work_group"), largest_, device_.name));
+  }
+
+ private:
+  void try_columns(Layout layout) {
+    const int strips = static_cast<int>(layout.swept_strips());
+    const int most = given_ ? largest_ : std::min(largest_, 256);
+    // Single beads can go round the ring in windows of any size; a bridge needs its whole segment.
+    const int least = !many_partners_ ? most : model_.checkerboard ? warp : strips > 256 ? 96 : 48;
+    int windows = divide_up(strips, most);
+    do {
+      layout.shape.columns = divide_up(strips, windows);
+      try_teams(layout);
+      windows *= 2;
+    } while (divide_up(strips, windows) >= least && windows <= strips);
+  }
+
+  void try_teams(Layout layout) {
+    const int room = largest_ / static_cast<int>(layout.shape.columns);
+    const int most = many_partners_ ? std::min(room, model_.particles() / 2) : 1;
+    for (const int team : {1, 2, 3, 4, 6, 8, 12, 16}) {
+      if (team > most || (given_ && team == 1 && most > 1)) continue;
+      layout.shape.team = team;
+      // The stages of a search for the time step then share a kernel.
+      layout.teams = many_partners_ && (team > 1 || model_.exchange || !layout.fixed);
+      for (const Residence residence : residences(model_, layout)) try_packs(layout, residence);
+    }
+  }
+
+  [[nodiscard]] bool fits(const Layout& layout) const {
+    return layout.group_size() <= largest_ && layout.local_bytes <= device_.local_bytes;
+  }
+
+  void try_packs(Layout layout, Residence residence) {
+    Layout fuller = layout;
+    size_memory(model_, residence, 1, fuller);
+    for (int packs = 1; fits(fuller); ++packs) {
+      layout = fuller;
+      size_memory(model_, residence, packs + 1, fuller);
+      // A size of work-group that the user gave is filled as far as local memory allows.
+      const bool fills_warps =
+          divide_up(fuller.group_size(), warp) > divide_up(layout.group_size(), warp);
+      if (!fits(fuller) || (!given_ && (packs <= 8 || fills_warps))) try_registers(layout);
+    }
+  }
+
+  /// Over 1 where a large ensemble would spend more than a quarter as much again on padding.
+  [[nodiscard]] double waste(const Layout& layout) const {
+    const Shape& shape = layout.shape;
+    const double padding = shape.strips * layout.strip - shape.slices;
+    const double needed = (shape.slots - padding) * model_.coordinates() * model_.number_bytes();
+    const double taken = static_cast<double>(layout.group_bytes) / shape.packs;
+    return std::max(1.0, taken / (1.25 * needed + 32e6 / layout.load.walkers));
+  }
+
+  void try_registers(Layout layout) {
+    const int least = model_.coordinates() == 1 && !model_.doubles ? 80 : 128;
+    for (const int registers : {255, 168, 128, 96, 80, 64}) {
+      layout.registers = registers;
+      const bool usual =
+          layout.fixed ? registers >= least : registers == (many_partners_ ? 168 : 128);
+      if (groups_on_a_unit(layout) == 0 && device_.gpu) continue;
+      // Waste and unusual limits are last resorts, as for a large work-group that the user gave.
+      const double time = gpu_time(model_, costs_, device_.compute_units, layout) *
+                          (usual && waste(layout) <= 1 ? 1 : 100 * waste(layout));
+      if (time < 0.999 * least_) std::tie(best_, least_) = std::pair(layout, time);
+    }
+  }
+
+  const Model& model_;
+  const Costs& costs_;
+  const device::Info& device_;
+  bool given_, many_partners_;
+  int largest_;
+  Layout best_;
+  double least_ = INFINITY;
+};
 
 }  // namespace
 
-double place(const Model& model, const device::Info& device, Layout& layout) {
-  const int axes = model.system().dimensions;
-  count_slots(model, layout);
-  layout.fixed = model.config.path.slices && (!layout.serial || layout.shape.strips == 1);
-  layout.owned = layout.serial && !model.checkerboard
-                     ? (device.gpu ? 64 : 2048) / (layout.strip * layout.block)
-                     : 1;
-  choose_crew(model, device, layout);
-  layout.team_row = model.checkerboard ? 1 : layout.block * (axes + 1);
-  layout.board_rows = std::max(
-      2, layout.team_row + (layout.teams ? std::max({axes, layout.strip / 2, layout.block}) : 0));
-  choose_residence(model, device, layout);
-  size_memory(model, choose_packs(model, device, layout), layout);
-  layout.registers = choose_registers(model, device, layout);
-  const int group_registers = layout.registers * warp * divide_up(layout.group_size(), warp);
-  if (device.gpu)
-    layout.resident_groups =
-        device.compute_units * std::clamp(unit_registers / group_registers, 1, 32);
-  return relative_time(model, device, layout);
+Layout place(const Model& model, const Costs& costs, const device::Info& device, Layout layout,
+             const std::vector<int>& strips) {
+  if (layout.serial) {
+    count_slots(model, strips[0], usual_sweep(model, layout.load.slices), layout);
+    layout.shape.columns = layout.shape.team = 1;
+    if (!model.checkerboard)
+      layout.owned = (device.gpu ? 64 : 2048) / (layout.strip * layout.block);
+    for (const Residence residence : residences(model, layout)) {
+      size_memory(model, residence, 1, layout);
+      if (layout.local_bytes <= device.local_bytes) break;
+    }
+    return layout;
+  }
+  Search search(model, costs, device);
+  for (const int strip : strips) search.try_strip(layout, strip);
+  layout = search.best();
+  if (device.gpu) layout.resident_groups = device.compute_units * groups_on_a_unit(layout);
+  return layout;
 }
 
 }  // namespace beadwork::engine

@@ -128,10 +128,13 @@ std::string layout_definitions(const Model& model, const Formulas& formulas, con
       {"TEAMS", layout.teams},
       {"TILED", layout.tiled},
       {"PADDED", layout.padded},
-      {"WHOLE_STRIPS", shape.slices % layout.strip == 0},
-      {"FULL_WINDOWS", one_column || shape.strips % shape.columns == 0},
-      {"ONE_WINDOW", !one_column && shape.strips == shape.columns},
-      {"ALL_ACTIVE", one_column || (shape.strips == shape.columns && !model.exchange)},
+      {"WHOLE_STRIPS", shape.slices % layout.strip == 0 && shape.swept == shape.slices},
+      {"WHOLE_SWEEP", shape.swept % layout.strip == 0},
+      {"FULL_WINDOWS", one_column || layout.swept_strips() % shape.columns == 0},
+      {"ONE_WINDOW", !one_column && layout.swept_strips() == shape.columns},
+      {"ALL_ACTIVE", one_column || (layout.swept_strips() == shape.columns && !model.exchange)},
+      {"FOLDS",
+       layout.fixed ? shape.columns >= FOLDED_COLUMNS : !one_column && shape.slices >= 1024},
       {"BOARD_ROWS", layout.board_rows},
       {"BOARD_TEAM", layout.team_row},
       {"PARTNER_LOOP", std::string(small && formulas.pair_cost < 40 ? "UNROLL"
@@ -141,11 +144,11 @@ std::string layout_definitions(const Model& model, const Formulas& formulas, con
       {"PREFETCH", layout.tiled && !small},
   });
   if (!layout.fixed) return text;
-  return text +
-         define({{"FIXED_PITCH", shape.pitch},
-                 {"FIXED_SHAPE", fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}}}", shape.slices,
-                                             shape.strips, shape.columns, shape.team, shape.packs,
-                                             shape.slots, shape.pitch, shape.group_pitch)}});
+  return text + define({{"FIXED_PITCH", shape.pitch},
+                        {"FIXED_SHAPE",
+                         fmt::format("{{{}, {}, {}, {}, {}, {}, {}, {}, {}}}", shape.slices,
+                                     shape.swept, shape.strips, shape.columns, shape.team,
+                                     shape.packs, shape.slots, shape.pitch, shape.group_pitch)}});
 }
 
 }  // namespace
@@ -166,6 +169,7 @@ std::string model_definitions(const Model& model, const Formulas& formulas) {
                  {"CHECKERBOARD", model.checkerboard},
                  {"SHIFTS", model.shifts},
                  {"COLLECTIVE", model.collective},
+                 {"TUNNELS", model.tunnels},
                  {"HAS_PAIR", model.has_pair},
                  {"MANY_BODY", model.many_body},
                  {"PERIODIC", model.periodic()},
@@ -203,7 +207,7 @@ std::string kernel_source(const Model& model, const Formulas& formulas, const La
              "measure/estimators.cl", "measure/measure.cl"});
   if (model.curves.words > 0) source += files({"measure/survey.cl"});
   source += files({model.checkerboard ? "moves/checkerboard.cl" : "moves/bridge.cl"});
-  if (model.shifts) source += files({"moves/shift.cl"});
+  if (model.shifts) source += files({"moves/wells.cl", "moves/kinks.cl", "moves/shift.cl"});
   if (model.exchange) source += files({"moves/worm.cl"});
   return source + files({"sample.cl", "arrange.cl"});
 }

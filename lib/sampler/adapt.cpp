@@ -35,7 +35,7 @@ double shift_period(const Model& model, int slices, double bridge) {
   if (model.checkerboard || (model.particles() > 8 && model.coupled() && bridge < slices))
     return 32;
   if (bridge >= slices || slices <= 2) return model.exchange ? 2 : 1;
-  return model.landscape.wells.size() > 1 || 2 * bridge >= slices ? 2 : 16;
+  return model.tunnels || 2 * bridge >= slices ? 2 : 16;
 }
 
 engine::Steps first_steps(const Model& model, int slices) {

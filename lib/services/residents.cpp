@@ -33,10 +33,14 @@ Lane::Lane(const device::Context& context, const Member& member, const engine::L
              layout.resident_groups},
             tuner::cache_folder()) {}
 
-engine::Layout Residents::layout(const Member& member, int slices) const {
+const engine::Layout& Residents::layout(const Member& member, int slices) const {
   const sampler::Simulation& simulation = *member.simulation;
-  return engine::choose_layout(simulation.model(), simulation.formulas(), device(),
-                               {slices, simulation.state().walkers, member.places});
+  const auto [found, is_new] = layouts_.try_emplace({member.family, slices});
+  if (is_new) {
+    found->second = engine::choose_layout(simulation.model(), simulation.formulas(), device(),
+                                          {slices, simulation.state().walkers, member.places});
+  }
+  return found->second;
 }
 
 Lane* Residents::find(int family, int slices) {
@@ -62,12 +66,12 @@ bool Residents::has_room(const Member& member, int slices) {
 }
 
 void Residents::require_room(const Member& member) const {
-  const engine::Layout finest = layout(member, member.simulation->state().stages.back().slices);
+  const engine::Layout& finest = layout(member, member.simulation->state().stages.back().slices);
   engine::require_room(device(), member.simulation->model(), finest, share_of(world_, finest));
 }
 
 std::string Residents::source_of(const Member& member, int slices) const {
-  const engine::Layout chosen = layout(member, slices);
+  const engine::Layout& chosen = layout(member, slices);
   // A driver may compile again for each limit on registers and each size of work-group.
   return std::to_string(chosen.registers) + ' ' + std::to_string(chosen.group_size()) +
          engine::kernel_source(member.simulation->model(), member.simulation->formulas(), chosen);
@@ -80,7 +84,7 @@ bool Residents::needs_compiler(const Member& member, int slices) {
 bool Residents::compile(const Member& member, int slices,
                         const std::function<bool()>& keep_waiting) {
   const engine::Profile::Activity compiling(profile_, "compile");
-  const engine::Layout chosen = layout(member, slices);
+  const engine::Layout& chosen = layout(member, slices);
   Compilation compilation(context_, member.simulation->model(), member.simulation->formulas(),
                           chosen, share_of(world_, chosen));
   for (;;) {
@@ -98,7 +102,7 @@ Lane& Residents::admit(Member& member, std::size_t stage) {
   sampler::Stage& own = member.simulation->state().stages[stage];
   Lane* lane = find(member.family, own.slices);
   if (lane == nullptr) {
-    const engine::Layout chosen = layout(member, own.slices);
+    const engine::Layout& chosen = layout(member, own.slices);
     world_.together([&] {
       lanes_[{member.family, own.slices}] =
           std::make_unique<Lane>(context_, member, chosen, share_of(world_, chosen), profile_);

@@ -32,7 +32,7 @@ class Residents {
       : context_(std::move(context)), world_(world), profile_(profile) {}
 
   [[nodiscard]] const device::Info& device() const { return context_.info(); }
-  [[nodiscard]] engine::Layout layout(const Member& member, int slices) const;
+  [[nodiscard]] const engine::Layout& layout(const Member& member, int slices) const;
   /// Null if no stage of that family and slices is on the device.
   [[nodiscard]] Lane* find(int family, int slices);
   [[nodiscard]] bool holds(const Member& member, std::size_t stage);
@@ -66,6 +66,7 @@ class Residents {
   ranks::World world_;
   engine::Profile& profile_;
   std::map<std::pair<int, int>, std::unique_ptr<Lane>> lanes_;
+  mutable std::map<std::pair<int, int>, engine::Layout> layouts_;
   std::set<std::string> compiled_;
 };
 

@@ -12,15 +12,16 @@ double number(const Json& document, const char* field) {
 TEST_CASE("merging shrinks the statistical error, and not that of the time step") {
   const Workshop shop;
   std::vector<Json> runs;
+  // Each run must resolve the order of its time-step error, or that order's noise is in both parts.
   for (const std::string seed : {"1", "2", "3", "4"}) {
-    runs.push_back(
-        shop.json("beadwork run well.ini --path.slices=auto --run.sweeps=128 --run.seed=" + seed +
-                  " -o " + seed + ".h5"));
+    runs.push_back(shop.json(
+        "beadwork run well.ini --path.slices=auto --run.sweeps=128 --run.walkers=8000 --run.seed=" +
+        seed + " -o " + seed + ".h5"));
   }
   const Json merged = shop.json("beadwork merge 1.h5 2.h5 3.h5 4.h5");
   CHECK(merged["status"] == "done");
   CHECK(merged["sweeps"] == 4 * 128);
-  CHECK(merged["walkers"] == 80);
+  CHECK(merged["walkers"] == 8000);
   CHECK(deviation(merged["observables"]["energy"], well_energy) < sigmas);
   const auto statistical = [](const Json& each) {
     return std::sqrt(std::pow(number(each, "error"), 2) -
