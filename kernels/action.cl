@@ -94,9 +94,10 @@ typedef struct {
   Point own;  // The change in the moving bead's gradient.
 } Pass;
 
-/// `shared` is what a potential of all coordinates adds to the change in each gradient.
+/// The partner lies `at`. `shared` is what a potential of all coordinates adds to the change in
+/// each gradient.
 INLINE void visit_partner(const Walker* w, const BeadMove* move, uint j, Point partner,
-                          const Point* shared, Pass* pass) {
+                          PATH real* at, const Point* shared, Pass* pass) {
   const Row row = move->row;
   const mask other = row.mixed ? row.each != (scalar)j : every(true);
   Point pull = origin();
@@ -109,10 +110,10 @@ INLINE void visit_partner(const Walker* w, const BeadMove* move, uint j, Point p
   pull = pick(other, pull, origin());
   pass->own = plus(pass->own, pull);
   const Point step = minus(MANY_BODY ? pick(other, shared[j], origin()) : origin(), pull);
-  PATH real* cache = gradients_at(w, move->slice);
-  const Point gradient = load(cache, j);
+  PATH real* cache = at + (gradients_at(w, move->slice) - move->beads);
+  const Point gradient = load(cache, 0);
   if (pass->commit)
-    store(cache, j, pick(pass->accept, plus(gradient, step), gradient));
+    store(cache, 0, pick(pass->accept, plus(gradient, step), gradient));
   else
     pass->squares += square_change(w, j, gradient, step);
 }
@@ -128,7 +129,8 @@ INLINE void visit_coupled(const Walker* w, const BeadMove* move, Partners partne
     UNROLL for (uint n = 0; n + 1 < BLOCK; n++) {
       const uint j = partners.first + (n < move->row.index - partners.first ? n : n + 1);
       if (n % w->shape.team == w->member)
-        visit_partner(w, move, j, load(move->beads, j), shared, pass);
+        visit_partner(w, move, j, load(move->beads, j), coordinate(move->beads, j, 0), shared,
+                      pass);
     }
     return;
   }
@@ -137,8 +139,9 @@ INLINE void visit_coupled(const Walker* w, const BeadMove* move, Partners partne
              w->shape.team);
   PARTNER_LOOP while (has_more(&feed)) {
     uint j;
+    PATH real* at = feed.at;
     const Point partner = take(&feed, &j);
-    visit_partner(w, move, j, partner, shared, pass);
+    visit_partner(w, move, j, partner, at, shared, pass);
   }
 }
 

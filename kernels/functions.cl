@@ -25,8 +25,6 @@
 #define real_cbrt cbrt
 #define real_erf erf
 #define real_erfc erfc
-#define real_sin sin
-#define real_cos cos
 #define real_tan tan
 #define real_asin asin
 #define real_acos acos
@@ -92,13 +90,30 @@ INLINE real positive_log2(real x) { return IN_BITS(positive_log(x)); }
 /// Sine and cosine of an angle within a quarter turn of zero.
 INLINE void sine_and_cosine(real x, real* sine, real* cosine) {
   const real s = x * x;
-  *sine = ((((s * 2.59048847e-06f - 0.000198008977f) * s + 0.00833289982f) * s - 0.166666476f) * s +
-           0.999999977f) *
-          x;
-  *cosine = (((s * 2.31539312e-05f - 0.00138537043f) * s + 0.0416635847f) * s - 0.499999053f) * s +
-            0.999999953f;
+  *sine =
+      (((2.59356975e-06f * s - 0.000198035713f) * s + 0.00833297313f) * s - 0.166666552f) * s * x +
+      x;
+  *cosine =
+      ((((-2.60192521e-07f * s + 2.47586568e-05f) * s - 0.00138883418f) * s + 0.0416666361f) * s -
+       0.499999994f) *
+          s +
+      1.0f;
 }
+
+/// Half turns are taken out first, and each changes the sign.
+INLINE real sine_or_cosine(real x, bool cosine) {
+  const real shifted = x * 0.318309886f + ROUNDER, halves = shifted - ROUNDER;
+  x = fma(halves, (real)(8.74227766e-8f), fma(halves, (real)(-3.14159274f), x));
+  real values[2];
+  sine_and_cosine(real_fmax(real_fmin(x, (real)(1.6f)), (real)(-1.6f)), values, values + 1);
+  return from_bits(bits_of(values[cosine]) ^ bits_of(shifted) << 31);
+}
+
+#define real_sin(x) sine_or_cosine(x, false)
+#define real_cos(x) sine_or_cosine(x, true)
 #else
+#define real_sin sin
+#define real_cos cos
 #define real_exp2 quick_exp2
 #define positive_log real_log
 #define positive_log2 quick_log2

@@ -8,7 +8,7 @@
 #define LIMBS 4         // 32-bit digits of a fixed-point sum; half of them follow the point.
 #define LINK_SLOTS 4    // Slots after the last strip that hold the permutation and the images.
 #define BIN_BITS 8  // A phase has at most 2^8 bins, which double in length when it outgrows them.
-#define FOLDED_COLUMNS 40  // From this many columns on, a segment sums them in two steps,
+#define FOLDED_COLUMNS 16  // From this many columns on, a segment sums them in two steps,
 #define FOLD 8             // and first in runs of this many.
 #define MAX_HISTOGRAMS 8
 #define MAX_CORRELATORS 64
@@ -46,8 +46,8 @@ typedef struct {
   uint segment;  // Strips between the fixed slices of a bridge.
   uint worm_length, worm_moves;
   uint wells, free_axes;
-  uint wells_along[3];  // Different places of wells on each axis.
-  uint block_shifts[BLOCK_LEVELS - 1], taps[BLOCK_LEVELS - 1];  // A block has 1 << shift strips.
+  uint wells_along[3];                  // Different places of wells on each axis.
+  uint block_shifts[BLOCK_LEVELS - 1];  // A block has 1 << shift strips.
   uint lags, lag_step;
   uint faults, tallies, curves;  // Offsets in the output.
   uint numbers;                  // Offset of Physics, Setup, particles, constants and wave vectors.

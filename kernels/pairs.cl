@@ -7,7 +7,7 @@ INLINE uint first_of_block(uint start, uint size) { return min(start, PARTICLES 
 /// Goes through the particles of a slice that lie outside a block. On a GPU the next one is on its
 /// way from memory while this one is worked on.
 typedef struct {
-  PATH real* beads;
+  PATH real* at;  // The bead of `particle`.
   uint first, size, step;
   uint n, particle;
   Point upcoming;
@@ -15,8 +15,10 @@ typedef struct {
 
 INLINE void aim(Feed* feed) {
   const uint n = min(feed->n, PARTICLES - feed->size - 1);
-  feed->particle = n < feed->first ? n : n + feed->size;
-  if (PREFETCH) feed->upcoming = load(feed->beads, feed->particle);
+  const uint next = n < feed->first ? n : n + feed->size;
+  feed->at = coordinate(feed->at, next - feed->particle, 0);
+  feed->particle = next;
+  if (PREFETCH) feed->upcoming = load(feed->at, 0);
 }
 
 INLINE void start_feed(Feed* feed, PATH real* beads, uint first, uint size, uint n, uint step) {
@@ -30,7 +32,7 @@ INLINE void start_feed(Feed* feed, PATH real* beads, uint first, uint size, uint
 INLINE bool has_more(const Feed* feed) { return feed->n + feed->size < PARTICLES; }
 
 INLINE Point take(Feed* feed, uint* particle) {
-  const Point partner = PREFETCH ? feed->upcoming : load(feed->beads, feed->particle);
+  const Point partner = PREFETCH ? feed->upcoming : load(feed->at, 0);
   *particle = feed->particle;
   feed->n += feed->step;
   aim(feed);

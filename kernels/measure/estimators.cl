@@ -87,7 +87,9 @@ INLINE Point block_start(const Walker* w, Row row, const Link* link, int block, 
 /// The line's ends are weighted means of the first beads of nearby blocks.
 INLINE Line line_through(const Walker* w, Row row, const Link* link, uint start, uint level) {
   const bool ring = level + 1 == BLOCK_LEVELS || RESIDENCE == IN_REGISTERS;
-  const uint shift = ring ? 0 : w->job->block_shifts[level], block = start / STRIP >> shift;
+  // The blocks of a short ring are single strips.
+  const uint shift = ring || (SHORT_RING && !EXCHANGE) ? 0 : w->job->block_shifts[level];
+  const uint block = start / STRIP >> shift;
   Line line;
   line.first = ring ? 0 : (block << shift) * STRIP;
   line.length = ring ? w->shape.slices : min((uint)STRIP << shift, w->shape.slices - line.first);
@@ -98,8 +100,9 @@ INLINE Line line_through(const Walker* w, Row row, const Link* link, uint start,
   line.start = times((real)(line.own_weight), left);
   line.end = times((real)(line.own_weight), right);
   if (ring || EXCHANGE) return line;
-  const int blocks = ((w->shape.strips - 1) >> shift) + 1, taps = w->job->taps[level];
+  const int blocks = ((w->shape.strips - 1) >> shift) + 1, taps = blocks / 2;
   UNROLL for (int n = 1; n <= MAX_TAPS; n++) {
+    if (SHORT_RING && n > taps) break;
     const real weight = (real)(w->setup->smoothing[level][n]);
     const Point before = block_start(w, row, link, block - min(n, taps), blocks, shift);
     const Point after = block_start(w, row, link, block + 1 + min(n, taps), blocks, shift);

@@ -13,7 +13,7 @@ typedef struct {
   uint start, length;  // In slices. The ends, `start` and `start + length`, stay fixed.
   uint first_column, columns;
   uint offset, strips;  // The work-item's first slice within the segment, and its strips.
-  uint fold;            // Its columns are summed in runs of this many.
+  bool folded;          // Its columns are summed in runs of FOLD.
   bool active;
 } Segment;
 
@@ -29,7 +29,7 @@ INLINE Segment segment_for(const Walker* w, uint start, uint strips, uint slices
   s.offset = (w->column - s.first_column) * STRIP;
   s.strips = OWNED > 1 ? (s.length + STRIP - 1) / STRIP : 1;
   s.active = ALL_ACTIVE || (s.offset < s.length && w->member < w->shape.team);
-  s.fold = FOLDS && columns >= FOLDED_COLUMNS ? FOLD : 1;
+  s.folded = FOLDS && columns >= FOLDED_COLUMNS;
   if (!s.active) s.columns = 0;
   return s;
 }
@@ -37,7 +37,7 @@ INLINE Segment segment_for(const Walker* w, uint start, uint strips, uint slices
 /// Leaves the sum of each run of a long segment's columns in its first cell, in `rows` rows of the
 /// board. `before` gains the part of its own run that comes before this work-item.
 INLINE void fold_rows(const Walker* w, Segment s, uint first_row, uint rows, real* before) {
-  if (s.fold == 1) return;
+  if (!s.folded) return;
   const uint place = w->column - s.first_column, first = place / FOLD * FOLD;
   real sums[BLOCK * DIMENSIONS];
   UNROLL for (uint row = 0; row < rows; row++) {
@@ -98,6 +98,19 @@ INLINE void draw_walk(const Walker* w, Segment s, const Proposal* p, uint b,
     EACH_AXIS(a) board_row(w, b * DIMENSIONS + a)[w->item] = walk.x[a];
 }
 
+/// Adds up the segment's walks, and those before this work-item's, in runs of `run` columns.
+INLINE void add_walks(const Walker* w, Segment s, uint b, uint run, Point* before, Point* total) {
+  local const real* ends = board_row(w, b * DIMENSIONS) + s.first_column;
+  const int runs = (s.columns + run - 1) / run, own = (w->column - s.first_column) / run;
+  _Pragma("unroll 4") for (int n = 0; n < runs; n++) {
+    EACH_AXIS(a) {
+      const real other = (ends + a * w->board_pitch)[n * (int)run];
+      total->x[a] += other;
+      if (n < own) before->x[a] += other;
+    }
+  }
+}
+
 /// Bends the walk to meet the segment's ends. Across a broken link each side hangs free instead.
 INLINE void tie_walk(const Walker* w, Segment s, const Proposal* p, uint b,
                      Point position[OWNED][BLOCK][STRIP + 1], Point before, Point end) {
@@ -105,14 +118,10 @@ INLINE void tie_walk(const Walker* w, Segment s, const Proposal* p, uint b,
   Point total = end;
   if (SHARED) {
     total = origin();
-    local const real* ends = board_row(w, b * DIMENSIONS) + s.first_column;
-    _Pragma("unroll 4") for (int n = 0; n < (int)s.columns; n += s.fold) {
-      EACH_AXIS(a) {
-        const real other = (ends + a * w->board_pitch)[n];
-        total.x[a] += other;
-        if (n + (int)s.fold <= (int)(w->column - s.first_column)) before.x[a] += other;
-      }
-    }
+    if (s.folded)
+      add_walks(w, s, b, FOLD, &before, &total);
+    else
+      add_walks(w, s, b, 1, &before, &total);
   }
   const Row row = row_in_block(p, b);
   const Link link = p->relinks ? p->link : link_of(w, row);
@@ -213,8 +222,8 @@ INLINE mask redraw(const Walker* w, Tallies* t, Segment s, const Proposal* p) {
       changes[w->item] = change[b];
       synchronise();
       fold_rows(w, s, BLOCK * DIMENSIONS + b, 1, 0);
-      change[b] = sum_of(changes + s.first_column,
-                         s.fold == 1 ? s.columns : (s.columns + FOLD - 1) / FOLD, s.fold);
+      change[b] = s.folded ? sum_of(changes + s.first_column, (s.columns + FOLD - 1) / FOLD, FOLD)
+                           : sum_of(changes + s.first_column, s.columns, 1);
     }
     accept = change[b] < ZERO;
     for (uint n = 0; n < s.strips; n++) {

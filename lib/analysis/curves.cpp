@@ -132,7 +132,7 @@ void add_histograms(const Model& model, const Level& level, const Level& all,
     curve.name =
         "density_" + curve.axes[0].label + (curve.axes.size() > 1 ? curve.axes[1].label : "");
     ++histogram.number;
-    histogram.word += measure.bins * (engine::is_plane(density) ? measure.bins : 1) + 1;
+    histogram.word += engine::histogram_words(density, measure.bins);
   }
   if (!measure.pair_correlation) return;
   histogram.axes = {engine::radial_axis, engine::no_axis};

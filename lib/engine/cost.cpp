@@ -12,6 +12,14 @@ struct Work {
   double other = 0;
 };
 
+/// The cost of strips that do not fit the ring, the sweep, or whole blocks of random numbers.
+double raggedness(const Model& model, const Layout& layout) {
+  const int strip = layout.strip;
+  const bool misfit = model.checkerboard ? strip > 2 && strip * layout.block % 4 != 0
+                                         : layout.shape.slices % strip != 0;
+  return (misfit ? 1.14 : 1) * (layout.shape.swept % strip != 0 ? 1.14 : 1);
+}
+
 Work work_of(const Model& model, const Costs& costs, const Layout& layout) {
   const Shape& shape = layout.shape;
   const int axes = model.system().dimensions, particles = model.particles(), strip = layout.strip;
@@ -20,12 +28,13 @@ Work work_of(const Model& model, const Costs& costs, const Layout& layout) {
   const double bead = (model.checkerboard ? 28 : 40) * axes + terms * costs.own;
   // A bridge spans about a third of the ring, and its work-items add up each other's sums.
   const double segment = std::min<double>(columns, shape.strips / 3.0);
-  const double sums = std::min(segment, FOLDED_COLUMNS / 2.0 + segment / FOLD) * 6 * (axes + 0.5);
-  const double moves = strip * bead * (shape.slices % strip == 0 ? 1 : 1.1) +
-                       (model.checkerboard ? 200 : (800 + sums) / layout.block);
+  const double sums = std::min(segment, FOLDED_COLUMNS + segment / FOLD) * 2.5 * (axes + 0.5);
+  const double moves = strip * bead * raggedness(model, layout) +
+                       (model.checkerboard ? 80 : (600 + sums) / layout.block);
   const double partners = divide_up(particles - layout.block, team) + layout.block - 1;
-  const double measuring = (strip * (40 * axes + pair * (particles - 1)) + 300 * axes) *
-                           divide_up(static_cast<int>(shape.strips), columns) / team;
+  const double measuring =
+      (strip * (40 * axes + pair * (particles - (layout.measure_block + 1) / 2.0)) + 100 * axes) *
+      divide_up(static_cast<int>(shape.strips), columns) / team;
   const double helpers = layout.teams ? std::clamp(layout.items() / 5.0, 1.0, 16.0) : 1;
   const double worm = 0.64 * worm_moves(model) * (moves / particles + strip * pair / helpers);
   return {
@@ -36,12 +45,12 @@ Work work_of(const Model& model, const Costs& costs, const Layout& layout) {
 /// How many more warps it takes to hide the loads of partners that have left the unit's cache.
 double waiting(const Model& model, const Costs& costs, const Layout& layout, int groups) {
   if (layout.residence != Residence::global_memory || !model.has_pair) return 0;
-  const double slices = model.checkerboard ? 0.9 : layout.strip * (model.fourth_order ? 1.5 : 1);
+  const double slices = model.checkerboard ? 1 : layout.strip * (model.fourth_order ? 1.5 : 1);
   const double bytes = slices * groups * layout.shape.packs * layout.shape.columns *
                        model.coordinates() * model.number_bytes();
   const double cache = 0.75 * static_cast<double>(unit_cache_bytes - groups * layout.local_bytes);
   const double exposure =
-      model.checkerboard ? 3 : (model.fourth_order ? 13.8 : 5.9) * std::min(1.0, 16 / costs.pair);
+      model.checkerboard ? 3 : (model.fourth_order ? 11.5 : 5.3) * std::min(1.0, 16 / costs.pair);
   return exposure * std::clamp(std::log2(bytes / cache), 0.0, 3.0);
 }
 
@@ -86,13 +95,13 @@ double gpu_time(const Model& model, const Costs& costs, int compute_units, const
   const int groups = std::min(room, static_cast<int>(std::ceil(wanted)));
   // The busiest scheduler sets most of the time, and it takes over two warps to keep one busy.
   const double mean = 1.0 * groups * warps / schedulers;
-  const double load = std::lerp(mean, std::ceil(mean), 0.7);
+  const double load = std::lerp(mean, std::ceil(mean), 0.6);
   const Work work = work_of(model, costs, layout);
   double time = work.other * std::hypot(load, 2) +
                 work.partners * std::hypot(load, 2 + waiting(model, costs, layout, groups));
-  time *= std::max(1.0, wanted / room) * (1 + 0.004 * warps) / layout.shape.swept;
+  time *= std::max(1.0, wanted / room) * (1 + 0.011 * warps) / layout.shape.swept;
   if (layout.residence == Residence::global_memory) time *= 1.16;
-  if (layout.windows() > 1) time *= 1.09;
+  time *= 1 + 0.09 * std::log2(layout.windows());
   if (layout.registers < 168 && model.particles() > few_particles) time *= 1.07;
   return time;
 }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/errors.hpp"
+#include "config/limits.hpp"
 #include "config/read.hpp"
 #include "engine/interface.hpp"
 #include "engine/probes.hpp"
@@ -16,6 +17,8 @@
 
 namespace beadwork::engine {
 namespace {
+
+static_assert(config::limits::observables <= MAX_CORRELATORS);
 
 using config::Statistics;
 using landscape::Smoothness;
@@ -159,7 +162,7 @@ CurveIndex index_curves(const Model& model) {
   index.fixed_count = index.waves + static_cast<int>(model.waves.size());
   index.pairs = index.densities = index.fixed_count * LIMBS;
   for (const auto density : measure.densities)
-    index.pairs += measure.bins * (is_plane(density) ? measure.bins : 1) + 1;
+    index.pairs += histogram_words(density, measure.bins);
   index.cycles = index.pairs + (measure.pair_correlation ? measure.bins + 1 : 0);
   index.words = index.cycles + (model.exchange ? model.particles() : 0);
   if (index.words == LIMBS) index.words = 0;
@@ -205,10 +208,6 @@ Model make_model(config::Config config, std::optional<bool> doubles) {
   model.doubles = doubles.value_or(precision == config::Precision::automatic
                                        ? needs_doubles(model)
                                        : precision == config::Precision::double_);
-  if (model.config.measure.correlators.size() > MAX_CORRELATORS) {
-    refuse(model, "correlators",
-           fmt::format("there are more than {} correlators; remove some", MAX_CORRELATORS));
-  }
   size_up_formulas(model);
   model.waves = choose_waves(model);
   model.tallies = index_tallies(model);

@@ -84,6 +84,9 @@ inline constexpr int radial_axis = 3, no_axis = 4;
 
 /// The two axes of a density.
 std::pair<int, int> density_axes(config::Density density);
-inline bool is_plane(config::Density density) { return density_axes(density).second != no_axis; }
+/// Its bins, and one for all that falls outside.
+inline int histogram_words(config::Density density, int bins) {
+  return bins * (density_axes(density).second != no_axis ? bins : 1) + 1;
+}
 
 }  // namespace beadwork::engine

@@ -141,11 +141,15 @@ int segment_slices(const Model& model, const Layout& layout, const Steps& steps)
       *std::min_element(steps.bridge.begin(), steps.bridge.begin() + model.classes);
   // Under the fourth-order action the fixed slices are even, so a segment must hold another.
   const int least = model.fourth_order && layout.strip == 2 ? 2 : 1;
-  const int segments =
-      std::max(1, static_cast<int>(std::lround(layout.load.slices / std::max(wanted, 1.0))));
+  // The segments divide the ring, or the window in which a GPU sweeps it.
+  const int span = static_cast<int>(layout.serial || layout.windows() == 1 ? layout.shape.strips
+                                                                           : layout.shape.columns);
+  const double slices = std::min(span * layout.strip, layout.load.slices);
+  const int segments = std::max(1, static_cast<int>(std::lround(slices / std::max(wanted, 1.0))));
   const int even_split =
-      std::max(least, static_cast<int>(std::lround(1.0 * strips / segments + 0.2)));
-  return std::min(layout.longest_segment(), layout.strip * std::min(even_split, strips));
+      span < strips ? span / segments : static_cast<int>(std::lround(1.0 * span / segments + 0.2));
+  return std::min(layout.longest_segment(),
+                  layout.strip * std::min(std::max(least, even_split), strips));
 }
 
 double renewal(const Model& model, const Layout& layout, const Steps& steps, int step_class) {
@@ -173,11 +177,8 @@ Job describe_job(const Model& model, const Layout& layout, const Steps& steps) {
   job.wells = model.landscape.wells.size();
   for (int axis = 0; axis < 3; ++axis) job.wells_along[axis] = wells_along(model, axis);
   job.free_axes = model.landscape.free_axes;
-  for (int level = 0; level + 1 < BLOCK_LEVELS; ++level) {
-    const Smoothing smoothing = choose_smoothing(model, layout, level);
-    job.block_shifts[level] = smoothing.shift;
-    job.taps[level] = smoothing.taps;
-  }
+  for (int level = 0; level + 1 < BLOCK_LEVELS; ++level)
+    job.block_shifts[level] = choose_smoothing(model, layout, level).shift;
   job.lag_step = model.lag_step(slices);
   job.lags = model.lags(slices);
   return job;

@@ -113,7 +113,7 @@ class Search {
     const int strips = static_cast<int>(layout.swept_strips());
     const int most = given_ ? largest_ : std::min(largest_, 256);
     // Single beads can go round the ring in windows of any size; a bridge needs its whole segment.
-    const int least = !many_partners_ ? most : model_.checkerboard ? warp : strips > 256 ? 96 : 48;
+    const int least = !many_partners_ ? most : model_.checkerboard ? warp : 96;
     int windows = divide_up(strips, most);
     do {
       layout.shape.columns = divide_up(strips, windows);

@@ -32,11 +32,11 @@ Smoothing choose_smoothing(const Model& model, const Layout& layout, int level) 
     return static_cast<uint>(std::log2(std::max(1.0, length)));
   };
   smoothing.shift = shift_for(longest * (1 + level));
-  smoothing.taps = std::min<uint>(MAX_TAPS, (((strips - 1) >> smoothing.shift) + 1) / 2);
+  const uint taps = std::min<uint>(MAX_TAPS, (((strips - 1) >> smoothing.shift) + 1) / 2);
   const double rate = std::min(2.0, 1.3 * phase * (1U << shift_for(longest))) / (1 + level);
   double total = 1;
-  for (uint n = 1; n <= smoothing.taps; ++n) total += 2 * std::exp(-rate * n);
-  for (uint n = 1; n <= smoothing.taps; ++n) {
+  for (uint n = 1; n <= taps; ++n) total += 2 * std::exp(-rate * n);
+  for (uint n = 1; n <= taps; ++n) {
     smoothing.weights[n] = std::round(4096 * std::exp(-rate * n) / total) / 4096;
     smoothing.weights[0] -= 2 * smoothing.weights[n];
   }

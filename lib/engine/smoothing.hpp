@@ -10,8 +10,8 @@ namespace beadwork::engine {
 /// Any choice gives the right mean. A path's own response to a force, which decays as
 /// exp(-frequency * time), gives the least variance.
 struct Smoothing {
-  uint shift = 0;                               ///< A block has 1 << shift strips.
-  uint taps = 0;                                ///< The blocks on each side that count.
+  uint shift = 0;  ///< A block has 1 << shift strips.
+
   std::array<double, MAX_TAPS + 1> weights{1};  ///< By distance. They add up to 1 exactly.
 };
 

@@ -134,7 +134,8 @@ std::string layout_definitions(const Model& model, const Formulas& formulas, con
       {"ONE_WINDOW", !one_column && layout.swept_strips() == shape.columns},
       {"ALL_ACTIVE", one_column || (layout.swept_strips() == shape.columns && !model.exchange)},
       {"FOLDS",
-       layout.fixed ? shape.columns >= FOLDED_COLUMNS : !one_column && shape.slices >= 1024},
+       !one_column && (layout.fixed ? shape.columns >= FOLDED_COLUMNS : shape.slices >= 256)},
+      {"SHORT_RING", layout.fixed && shape.strips < 8},
       {"BOARD_ROWS", layout.board_rows},
       {"BOARD_TEAM", layout.team_row},
       {"PARTNER_LOOP", std::string(small && formulas.pair_cost < 40 ? "UNROLL"

@@ -23,13 +23,17 @@ BenchRow time_workload(const device::Context& context, const engine::Limits& lim
   const engine::Layout& layout = ensemble.layout();
   // Long enough to hold the measurements in their usual proportion, where the time allows.
   tuner::Stride stride = ensemble.stride(0.25);
+  const tuner::Workload workload{0, layout.groups(), layout.group_walkers(),
+                                 layout.resident_groups};
+  engine::LaunchPlan plan = tuner::Tuner(context.info(), {}, workload, {}).best();
+  plan.sweeps_per_launch = stride.sweeps_per_launch;
   std::array<double, 3> rates{};
-  for (double& rate : rates) rate = ensemble.rate({stride.sweeps_per_launch}, stride.launches);
+  for (double& rate : rates) rate = ensemble.rate(plan, stride.launches);
   std::ranges::sort(rates);
 
   const double beads = 1.0 * walkers * layout.load.slices * ensemble.model().particles();
   const double launches = rates[1] / beads / static_cast<double>(stride.sweeps_per_launch);
-  const double blocks_for_a_bead = ensemble.model().system().dimensions == 1 ? 0.25 : 0.5;
+  constexpr double blocks_for_a_bead = 0.25;
   const auto bytes_for_a_launch =
       static_cast<double>(engine::path_bytes(layout, {0, layout.groups()}));
   return {name,

@@ -37,6 +37,7 @@ const std::vector<Trial>& trials() {
        1e-3,
        {"path.slices=32768", "path.action=primitive", "run.walkers=32"}},
       {"jumps between wells, fourth order", "double_well", true, 1e-3, {}},
+      {"kinks between deep wells", "deep_tunnelling", true, 2e-3, {}},
       {"pair forces, fourth order", "gaussian_attractive", true, 3e-3, {}},
       {"hard walls", "hard_box", true, 1e-2, {}},
       {"bosons in a box", "box_bosons_8", false, 2e-2, {}},

@@ -25,6 +25,7 @@ const std::string single_beads = "--run.moves=checkerboard ";
 TEST_CASE("Oclgrind: single beads") {
   check_clean("oscillator", single_beads + "--path.slices=64");
   check_clean("trio", single_beads + "--path.slices=13");
+  check_clean("oscillator", single_beads + "--path.slices=211");
   check_clean("crowd", single_beads + "--system.particles=11 --path.slices=7");
   check_clean("crowd",
               single_beads + "--system.particles=8 --path.slices=8 --path.action=fourth-order");
@@ -46,6 +47,14 @@ TEST_CASE("Oclgrind: bridges, shifts and every observable") {
               "--path.slices=12 --path.action=fourth-order --system.external=0 "
               "--system.potential=r12^2+r23^2");
   check_clean("trio", "--path.slices=10 '--system.walls=r<3' --system.hard_core=0.2");
+}
+
+TEST_CASE("Oclgrind: kinks, and the sums of long bridges") {
+  check_clean("oscillator", "--path.slices=65 '--system.external=9*(x^2-1)^2' --run.sweeps=6");
+  check_clean("trio",
+              "--path.slices=42 --path.action=fourth-order --system.box=2*pi --system.dimensions=2 "
+              "'--system.external=9*(cos(2*x)+cos(y))' --run.sweeps=6");
+  check_clean("oscillator", "--path.slices=1022 --system.beta=1 --launch.work_group=64");
 }
 
 TEST_CASE("Oclgrind: exchange") {

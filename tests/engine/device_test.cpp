@@ -44,12 +44,10 @@ TEST_CASE("the polynomials are good to single precision") {
   const auto values = computed<float>(16, R"(
     for (int n = 0; n < 1000; n++) {
       const real t = (real)(one * n / 1024);
-      real sine, cosine;
-      sine_and_cosine((t - HALF) * 3, &sine, &cosine);
       out[4 * n] = real_exp2((t - HALF) * 200);
       out[4 * n + 1] = positive_log(t * t + 0x1p-20f);
-      out[4 * n + 2] = sine;
-      out[4 * n + 3] = cosine;
+      out[4 * n + 2] = real_sin((t - HALF) * 300);
+      out[4 * n + 3] = real_cos((t - HALF) * 300);
     }
     out[4000] = real_exp2((real)(-1e30f * one));
     out[4001] = real_exp2((real)(1e30f * one));
@@ -59,8 +57,8 @@ TEST_CASE("the polynomials are good to single precision") {
     const double t = static_cast<double>(n) / 1024;
     CHECK(std::abs(values[4 * n] / std::exp2((t - 0.5) * 200) - 1) < 3e-7);
     CHECK(std::abs(values[4 * n + 1] / std::log(t * t + 0x1p-20) - 1) < 3e-7);
-    CHECK(std::hypot(values[4 * n + 2] - std::sin((t - 0.5) * 3),
-                     values[4 * n + 3] - std::cos((t - 0.5) * 3)) < 3e-7);
+    CHECK(std::hypot(values[4 * n + 2] - std::sin((t - 0.5) * 300),
+                     values[4 * n + 3] - std::cos((t - 0.5) * 300)) < 3e-7);
   }
   CHECK(values[4000] == 0);
   CHECK(std::isinf(values[4001]));

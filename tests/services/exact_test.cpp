@@ -1,4 +1,5 @@
 // The default moves against every exact case, at its slices and in the continuum.
+#include "engine/layout.hpp"
 #include "services/answers.hpp"
 
 namespace beadwork::testing {
@@ -58,6 +59,35 @@ TEST_CASE("bridges on very short rings") {
 TEST_CASE("bridges shared by a work-group, in one window and in several") {
   check_case("moshinsky_3_1d", false, 2e-3, as_on_a_gpu);
   check_case("harmonic_p255", false, 2e-3, {"launch.vector_width=1", "launch.work_group=8"});
+}
+
+TEST_CASE("bridges that leave a slice out, and long ones that add their sums in two steps") {
+  for (const auto& [beta, slices, group] : {std::tuple(10, 161, 16), {1, 1000, 64}}) {
+    const double error = 5e-4 * oscillator_energy(beta, slices);
+    const Settings ring = {fmt::format("system.beta={}", beta),
+                           fmt::format("path.slices={}", slices),
+                           "path.action=primitive",
+                           "launch.vector_width=1",
+                           fmt::format("launch.work_group={}", group),
+                           "run.walkers=16",
+                           fmt::format("run.error={}", error)};
+    const engine::Model model = engine::make_model(config_of(oscillator + ring));
+    const engine::Shape shape =
+        engine::choose_layout(model, engine::write_formulas(model),
+                              device::matching(device::list(), "")[0], {slices, 16, 1})
+            .shape;
+    CHECK((group == 16 ? shape.swept < shape.slices : shape.columns >= FOLDED_COLUMNS));
+    check_close(observable(finished(config_of(oscillator + ring)), "energy"),
+                {oscillator_energy(beta, slices), 0}, error);
+  }
+}
+
+TEST_CASE("smoothing quietens the energy") {
+  // Against plain blocks, one sample has a variance of 0.015, and a sweep gives a quarter of one.
+  const Settings run = {"path.slices=256", "path.action=primitive", "run.walkers=128",
+                        "run.sweeps=4000"};
+  check_close(observable(finished(config_of(oscillator + run)), "energy"),
+              {oscillator_energy(10, 256), 0}, 0.5 * std::sqrt(0.015 * 4 / (128 * 4000)));
 }
 
 TEST_CASE("the fourth-order action matches its closed form, and converges as the fourth power") {
