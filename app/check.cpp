@@ -9,6 +9,7 @@
 #include "output.hpp"
 #include "report/format.hpp"
 #include "sampler/plan.hpp"
+#include "sampler/summary.hpp"
 
 namespace beadwork::app {
 namespace {
@@ -31,7 +32,7 @@ int check_command(const Arguments& arguments) {
   const int slices = sampler::likely_slices(model);
   const auto walker_bytes =
       static_cast<std::int64_t>(2 * model.walker_numbers(slices) * model.number_bytes());
-  const std::string action = model.fourth_order ? "fourth-order" : "primitive",
+  const std::string action = sampler::action_name(model),
                     precision = model.doubles ? "double" : "single";
   for (const std::string& warning : config.warnings) print_note("warning: " + warning);
   if (arguments.json) {

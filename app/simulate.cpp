@@ -1,6 +1,7 @@
 #include "simulate.hpp"
 
 #include <cstdlib>
+#include <set>
 
 #include "config/read.hpp"
 #include "output.hpp"
@@ -13,6 +14,20 @@
 namespace beadwork::app {
 namespace {
 
+/// Before the work starts, since a warning often means that it is not the work intended.
+void print_warnings(const services::Series& series) {
+  constexpr std::size_t most_printed = 8;
+  std::set<std::string> seen;
+  for (const config::Config& config : series.configs) {
+    for (const std::string& warning : config.warnings) {
+      if (seen.insert(warning).second && seen.size() <= most_printed)
+        print_note("warning: " + warning);
+    }
+  }
+  if (seen.size() > most_printed)
+    print_note("warning: and " + std::to_string(seen.size() - most_printed) + " more");
+}
+
 int simulate_on(const ranks::World& world, const Arguments& arguments, services::RunOptions options,
                 const std::function<services::Series(const config::Source&)>& make_series) {
   const std::filesystem::path path = arguments.operands[0];
@@ -20,10 +35,13 @@ int simulate_on(const ranks::World& world, const Arguments& arguments, services:
   std::optional<store::Destination> destination;
   world.together([&] {
     series = make_series(config::load(path, arguments.overrides));
-    if (world.leads())
-      destination.emplace(arguments.path("output"),
-                          path.stem().string() + (series.scan ? "-scan" : ""),
-                          output_mode(arguments));
+    if (!world.leads()) return;
+    using Mode = store::Destination::Mode;
+    const Mode mode = output_mode(arguments);
+    destination.emplace(arguments.path("output"),
+                        path.stem().string() + (series.scan ? "-scan" : ""),
+                        mode == Mode::create ? Mode::start : mode);
+    print_warnings(series);
   });
   const std::string place = world.broadcast(
       destination ? (destination->existed() ? "+" : "-") + destination->path().string() : "");

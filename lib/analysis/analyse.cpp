@@ -25,7 +25,7 @@ stats::Convergence convergence_of(const Model& model, const std::string& name) {
 }
 
 void add_value(Analysis& analysis, std::size_t number, const Definition& definition,
-               stats::Value value) {
+               Estimate value) {
   if (number == analysis.quantities.size())
     analysis.quantities.push_back({definition.name, definition.unit, {}, {}, {}});
   analysis.quantities[number].levels.push_back(value);
@@ -53,18 +53,18 @@ void add_level(const Model& model, const Tail& tail, const Level& level, bool ju
   const stats::Jackknife jackknife(cells, definitions.control_statistics());
   std::size_t number = 0;
   for (const Definition& definition : definitions.observables) {
-    stats::Value value = jackknife.estimate(definition.statistic);
+    Estimate value = jackknife.estimate(definition.statistic);
     const double floor = definition.floor > 0
                              ? definition.floor
                              : (model.doubles ? 1e-13 : 1e-7) * std::abs(value.mean);
     value.error = std::hypot(value.error * jackknife.student_factor(), floor);
     add_value(analysis, number++, definition, value);
   }
-  for (std::size_t n = 0; const result::Estimate& gap : gaps_of(model, level)) {
+  for (std::size_t n = 0; const Estimate& gap : gaps_of(model, level)) {
     add_value(
         analysis, number++,
         {"gap_" + model.config.measure.correlators[n++].name, model.system().units.energy, {}},
-        {gap.mean, gap.error});
+        gap);
   }
   add_doubts(model, level, correlation, analysis.quantities, findings);
   analysis.correlation_sweeps.push_back(correlation);
@@ -76,13 +76,13 @@ void add_level(const Model& model, const Tail& tail, const Level& level, bool ju
 }
 
 void take_limit(const Model& model, Quantity& quantity) {
-  const auto known = [](const stats::Value& value) {
+  const auto known = [](const Estimate& value) {
     return std::isfinite(value.mean) && std::isfinite(value.error);
   };
   const auto first =
       std::find_if_not(quantity.levels.rbegin(), quantity.levels.rend(), known).base();
-  const std::vector<stats::Value> usable(first, quantity.levels.end());
-  const stats::Value finest = quantity.levels.back();
+  const std::vector<Estimate> usable(first, quantity.levels.end());
+  const Estimate finest = quantity.levels.back();
   quantity.limit =
       usable.size() > 1
           ? stats::extrapolate(usable, convergence_of(model, quantity.name))
@@ -124,25 +124,25 @@ std::int64_t sweeps_of(const Level& level) {
   return sweeps;
 }
 
-/// The runs' trajectories, one after another.
-result::Trajectory joined_trajectory(const Model& model, const Tail& tail, const Level& level,
-                                     std::size_t number) {
-  result::Trajectory whole;
+/// Gives each observable that the tallies define the runs' trajectories, one after another.
+void add_trajectories(const Model& model, const Tail& tail, const Level& level,
+                      std::vector<result::Observable>& observables) {
   std::int64_t offset = 0;
   for (const Sample& sample : level) {
     const Definitions definitions = define(model, tail, sample.slices, sample.steps->reference);
-    if (number >= definitions.observables.size()) break;
     const stats::Table table = sample.sums->groups.table();
     const stats::Jackknife jackknife(
         stats::cells_of(table, std::clamp(256 / table.groups, 1, table.bins)),
         definitions.control_statistics());
-    const auto part = trajectory_of(jackknife.controlled(definitions.observables[number].statistic),
-                                    *sample.sums, offset);
-    whole.step.insert(whole.step.end(), part.step.begin(), part.step.end());
-    whole.value.insert(whole.value.end(), part.value.begin(), part.value.end());
+    for (std::size_t n = 0; n < definitions.observables.size(); ++n) {
+      const auto part = trajectory_of(jackknife.controlled(definitions.observables[n].statistic),
+                                      *sample.sums, offset);
+      result::Trajectory& whole = observables[n].trajectory;
+      whole.step.insert(whole.step.end(), part.step.begin(), part.step.end());
+      whole.value.insert(whole.value.end(), part.value.begin(), part.value.end());
+    }
     offset += sample.sums->sweeps();
   }
-  return whole;
 }
 
 }  // namespace
@@ -180,23 +180,19 @@ void describe(const Model& model, const Tail& tail, const std::vector<Level>& le
   point.sweeps = sweeps_of(finest);
   point.continuum = levels.size() > 1;
   for (const Quantity& quantity : analysis.quantities) {
-    result::Observable observable{quantity.name,
-                                  quantity.unit,
-                                  {quantity.limit.mean, quantity.error()},
-                                  {},
-                                  joined_trajectory(model, tail, finest, point.observables.size()),
-                                  quantity.note};
+    result::Observable observable{
+        quantity.name, quantity.unit, {quantity.limit.mean, quantity.error()}, {}, {},
+        quantity.note};
     if (point.continuum) observable.time_step_error = quantity.limit.systematic;
     point.observables.push_back(std::move(observable));
   }
+  add_trajectories(model, tail, finest, point.observables);
   const Quantity& energy = analysis.quantities[0];
   point.curves = limit_curves(model, levels, energy.limit);
   for (std::size_t n = 0; n < levels.size(); ++n) {
     const int slices = levels[n][0].slices;
-    point.stages.push_back({slices,
-                            model.system().beta / slices,
-                            sweeps_of(levels[n]),
-                            {energy.levels[n].mean, energy.levels[n].error}});
+    point.stages.push_back(
+        {slices, model.system().beta / slices, sweeps_of(levels[n]), energy.levels[n]});
   }
   point.blocking = blocking_curve(define(model, tail, point.slices, finest[0].steps->reference),
                                   *finest[0].sums);

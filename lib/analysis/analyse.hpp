@@ -11,8 +11,8 @@ namespace beadwork::analysis {
 
 struct Quantity {
   std::string name, unit;
-  std::vector<stats::Value> levels;  ///< At each time step.
-  stats::Limit limit;                ///< With one level, that level.
+  std::vector<Estimate> levels;  ///< At each time step.
+  stats::Limit limit;            ///< With one level, that level.
   std::string note;
 
   [[nodiscard]] double error() const;

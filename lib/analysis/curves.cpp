@@ -36,7 +36,7 @@ Cells gather(const Model& model, const Level& level, int first, int count, int s
 
 int unmoved(const Sample& /*sample*/, int place) { return place; }
 
-void append(Curve& curve, const stats::Value& value) {
+void append(Curve& curve, const Estimate& value) {
   curve.value.push_back(value.mean);
   curve.error.push_back(value.error);
 }
@@ -221,11 +221,10 @@ std::vector<Curve> curves_of(const Model& model, const Level& level, const Level
   return curves;
 }
 
-std::vector<result::Estimate> gaps_of(const Model& model, const Level& level) {
-  std::vector<result::Estimate> gaps;
+std::vector<Estimate> gaps_of(const Model& model, const Level& level) {
+  std::vector<Estimate> gaps;
   for (std::size_t n = 0; n < model.correlator_means.size(); ++n) {
-    const stats::Value gap = correlator_of(model, level, n).fitted_gap();
-    gaps.push_back({gap.mean, gap.error});
+    gaps.push_back(correlator_of(model, level, n).fitted_gap());
   }
   return gaps;
 }

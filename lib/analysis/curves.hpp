@@ -14,6 +14,6 @@ std::vector<result::Curve> curves_of(const engine::Model& model, const Level& le
                                      const Level& all, int coarsest_slices);
 
 /// The fitted gap of each correlator; NaN where it is not resolved.
-std::vector<result::Estimate> gaps_of(const engine::Model& model, const Level& level);
+std::vector<Estimate> gaps_of(const engine::Model& model, const Level& level);
 
 }  // namespace beadwork::analysis

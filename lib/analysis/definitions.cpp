@@ -149,10 +149,7 @@ class Builder {
       return (4 * t[index.flow] / beta + missed * weight) /
              (t[index.inertia] / slices + missed * weight);
     };
-    const bool bosons = std::ranges::any_of(system_.species, [](const auto& species) {
-      return species.statistics == config::Statistics::bosons;
-    });
-    if (!bosons) return;
+    if (!system_.has(config::Statistics::bosons)) return;
     add("superfluid_fraction", "",
         model_.area ? by_area
                     : mean_of(index_.flow, 1 / (system_.dimensions * system_.beta * inertia)),

@@ -17,7 +17,7 @@ double total(const Level& level, int tally) {
   return sum;
 }
 
-stats::Value* last_value(std::vector<Quantity>& quantities, const std::string& name) {
+Estimate* last_value(std::vector<Quantity>& quantities, const std::string& name) {
   const auto found = std::ranges::find(quantities, name, &Quantity::name);
   return found == quantities.end() ? nullptr : &found->levels.back();
 }
@@ -38,7 +38,7 @@ double degeneracy(const Model& model) {
   return most;
 }
 
-void check_sign(const stats::Value& sign, std::vector<Finding>& findings) {
+void check_sign(const Estimate& sign, std::vector<Finding>& findings) {
   if (sign.mean > 8 * sign.error) return;
   const bool seen = sign.mean > 2 * sign.error;
   const double factor = std::pow(20 * sign.error / (seen ? sign.mean : 2 * sign.error), 2);
@@ -50,8 +50,8 @@ void check_sign(const stats::Value& sign, std::vector<Finding>& findings) {
            sign.mean, sign.error, seen ? "about" : "more than", factor)});
 }
 
-void check_exchange(const Model& model, const Level& level, double samples,
-                    stats::Value* superfluid, std::vector<Finding>& findings) {
+void check_exchange(const Model& model, const Level& level, double samples, Estimate* superfluid,
+                    std::vector<Finding>& findings) {
   // Hard rods cannot pass each other.
   const bool rods =
       model.system().dimensions == 1 && model.system().hard_core > 0 && !model.periodic();
@@ -80,7 +80,7 @@ void check_exchange(const Model& model, const Level& level, double samples,
   const double length = std::ranges::max(system.box.value_or(config::Box{}).lengths);
   const double one = system.particles[0].inertia * length * length /
                      (system.dimensions * system.beta * model.particles());
-  *superfluid = should ? stats::Value{NAN, NAN} : stats::Value{0, one / samples};
+  *superfluid = should ? Estimate{NAN, NAN} : Estimate{0, one / samples};
 }
 
 }  // namespace
@@ -106,7 +106,7 @@ void add_doubts(const Model& model, const Level& level, double correlation_sweep
         {Trouble::too_short, "no walker closed its paths while measuring; use more sweeps"});
     return;
   }
-  if (const stats::Value* sign = last_value(quantities, "sign")) check_sign(*sign, findings);
+  if (const Estimate* sign = last_value(quantities, "sign")) check_sign(*sign, findings);
   check_exchange(model, level, measured / std::max(100.0, correlation_sweeps),
                  last_value(quantities, "superfluid_fraction"), findings);
 }

@@ -22,6 +22,14 @@ struct Monitor {
   Fluctuations fluctuations;
 };
 
+Fluctuations reported_energy(const Definitions& definitions, const Table& table) {
+  const stats::Jackknife jackknife(
+      stats::cells_of(table, std::clamp(64 / table.groups, 1, table.bins)),
+      definitions.control_statistics());
+  const Definition& energy = definitions.observables[0];
+  return {table, jackknife.controlled(energy.statistic), energy.floor};
+}
+
 /// Each observable as it is measured, and the energy as it is reported.
 std::vector<Monitor> monitors_of(const Definitions& definitions, const Table& table) {
   std::vector<Monitor> monitors;
@@ -32,12 +40,7 @@ std::vector<Monitor> monitors_of(const Definitions& definitions, const Table& ta
         std::max(each.floor, 1e-7 * std::abs(each.statistic(total)) * (each.floor == 0 ? 1 : 0));
     monitors.push_back({each.name, Fluctuations(table, each.statistic, floor)});
   }
-  const stats::Jackknife jackknife(
-      stats::cells_of(table, std::clamp(64 / table.groups, 1, table.bins)),
-      definitions.control_statistics());
-  const Definition& energy = definitions.observables[0];
-  monitors.push_back(
-      {energy.name, Fluctuations(table, jackknife.controlled(energy.statistic), energy.floor)});
+  monitors.push_back({definitions.observables[0].name, reported_energy(definitions, table)});
   return monitors;
 }
 
@@ -86,7 +89,7 @@ void check_mixing(const engine::Model& model, const std::vector<Monitor>& monito
 void check_estimators(const Definitions& definitions, const Table& table, Health& health) {
   const stats::Jackknife jackknife(stats::cells_of(table, health.blocks));
   for (const Definition& control : definitions.controls) {
-    const stats::Value value = jackknife.estimate(control.statistic);
+    const Estimate value = jackknife.estimate(control.statistic);
     const double deviation = value.mean / std::hypot(value.error, control.floor);
     if (!(stats::as_gaussian(deviation, jackknife.cells() - 1) > alarm)) continue;
     health.findings.push_back(
@@ -160,7 +163,7 @@ bool has_settled(const engine::Model& model, const Definitions& definitions, con
 
 std::vector<result::BlockError> blocking_curve(const Definitions& definitions, const Sums& sums) {
   const Table table = sums.groups.table();
-  const Fluctuations energy = monitors_of(definitions, table).back().fluctuations;
+  const Fluctuations energy = reported_energy(definitions, table);
   std::vector<result::BlockError> curve;
   for (int blocks = table.bins; blocks >= 1 && blocks * table.groups >= 4; blocks /= 2) {
     curve.push_back({sums.sweeps() / blocks, std::sqrt(energy.variance(blocks))});

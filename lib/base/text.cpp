@@ -73,6 +73,20 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
   return fmt::format("{}", fmt::join(parts, separator));
 }
 
+std::vector<std::string> split_list(std::string_view text, char separator) {
+  std::vector<std::string> parts(1);
+  int depth = 0;
+  for (const char letter : text) {
+    depth += (letter == '(' ? 1 : 0) - (letter == ')' ? 1 : 0);
+    if (letter == separator && depth <= 0) {
+      parts.emplace_back();
+    } else {
+      parts.back() += letter;
+    }
+  }
+  return parts;
+}
+
 std::string plain_symbols(std::string_view text) {
   static constexpr std::array<std::pair<std::string_view, std::string_view>, 13> symbols{{
       {"\u2212", "-"},  // minus sign

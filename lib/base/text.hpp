@@ -27,6 +27,9 @@ std::string upper_case(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 std::string join(const std::vector<std::string>& parts, std::string_view separator = ", ");
 
+/// The parts between separators, leaving alone those in parentheses.
+std::vector<std::string> split_list(std::string_view text, char separator);
+
 /// Replaces the minus signs, spaces and operators of word processors with their ASCII forms.
 std::string plain_symbols(std::string_view text);
 

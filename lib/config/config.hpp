@@ -4,6 +4,7 @@
 // `Particle::inertia` is mass / hbar^2, so that all code past this point has hbar = k_B = 1.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -60,6 +61,10 @@ struct System {
   std::vector<formula::Expr> walls;  ///< In x, y, z and parameters; particles keep each positive.
   double hard_core = 0;              ///< The closest that two particles can come.
   std::vector<Vector> start;         ///< One for each particle, or empty: the program chooses.
+
+  [[nodiscard]] bool has(Statistics statistics) const {
+    return std::ranges::count(species, statistics, &Species::statistics) > 0;
+  }
 };
 
 struct Path {

@@ -102,10 +102,16 @@ void read_pairs(Reader& reader, Formulas& formulas, System& system) {
   }
   const Setting* shared = reader.find("system.pair");
   if (shared == nullptr) return;
+  bool shared_is_used = false;
   for (std::size_t a = 0; a < count; ++a) {
     for (std::size_t b = a; b < count; ++b) {
-      if (set_by[a][b] == nullptr) set(*shared, a, b);
+      if (set_by[a][b] != nullptr) continue;
+      set(*shared, a, b);
+      shared_is_used = shared_is_used || a != b || system.species[a].count > 1;
     }
+  }
+  if (system.particles.size() > 1 && !shared_is_used) {
+    reader.warn(*shared, "every pair has its own under [pairs], which replaces it; remove it");
   }
   if (system.particles.size() == 1 && !system.pair[0][0].is_zero()) {
     reader.warn(*shared, "one particle has no pairs; set particles, or use external");

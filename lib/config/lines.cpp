@@ -28,6 +28,12 @@ std::string read_file(const std::filesystem::path& file, std::size_t limit) {
   std::array<char, 16384> block{};
   while (stream.read(block.data(), block.size()) || stream.gcount() > 0) {
     text.append(block.data(), static_cast<std::size_t>(stream.gcount()));
+    if (text.starts_with("\x89HDF\r\n\x1a\n")) {
+      throw InputError(fmt::format(
+          "{0}: it is a result file (HDF5), and text is needed here; read it with \"beadwork show "
+          "{0}\", or continue it by giving its config with \"-o {0} --resume\"",
+          file.string()));
+    }
     if (text.size() > limit) {
       throw InputError(
           fmt::format("{}: the file is over the limit of {} bytes; check that it is the right one, "

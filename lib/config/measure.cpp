@@ -12,11 +12,6 @@
 namespace beadwork::config {
 namespace {
 
-bool has_statistics(const System& system, Statistics statistics) {
-  return std::any_of(system.species.begin(), system.species.end(),
-                     [&](const Species& species) { return species.statistics == statistics; });
-}
-
 std::vector<Density> read_densities(const Setting* setting, int dimensions) {
   if (setting == nullptr || is_word(setting, "none") || is_word(setting, "false")) return {};
   const std::vector<std::string> names{"x", "y", "z", "r", "xy", "xz", "yz"};  // as enumerated
@@ -120,8 +115,8 @@ std::vector<std::string> observable_names(const System& system, const Measure& m
   if (is_free) names.emplace_back("internal_energy");
   if (measure.heat_capacity) names.emplace_back("heat_capacity");
   if (measure.pressure) names.emplace_back("pressure");
-  if (has_statistics(system, Statistics::fermions)) names.emplace_back("sign");
-  if (has_statistics(system, Statistics::bosons)) names.emplace_back("superfluid_fraction");
+  if (system.has(Statistics::fermions)) names.emplace_back("sign");
+  if (system.has(Statistics::bosons)) names.emplace_back("superfluid_fraction");
   for (const NamedFormula& named : measure.observables) names.push_back(named.name);
   for (const NamedFormula& named : measure.pair_observables) names.push_back(named.name);
   for (const NamedFormula& named : measure.correlators) names.push_back("gap_" + named.name);

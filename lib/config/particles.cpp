@@ -98,6 +98,18 @@ void read_species(Reader& reader, System& system) {
   const std::vector<std::string> names = species_names(reader);
   for (const std::string& name : names) add_species(reader, name, system);
   if (names.empty()) add_species(reader, "", system);
+  for (const std::string key : {"mass", "statistics"}) {
+    const Setting* shared = reader.find("system." + key);
+    const auto has_own = [&](const Species& species) {
+      return reader.find(fmt::format("species.{}.{}", species.name, key)) != nullptr;
+    };
+    if (shared != nullptr && std::ranges::all_of(system.species, has_own)) {
+      reader.warn(*shared,
+                  fmt::format("every species has its own, which replaces it; remove it, or "
+                              "set species.{}.{}",
+                              names[0], key));
+    }
+  }
   const auto total = static_cast<int>(system.particles.size());
   if (const Setting* particles = reader.find("system.particles");
       particles != nullptr && reader.integer(*particles, 1, limits::particles) != total) {

@@ -21,6 +21,10 @@ void override_setting(Source& source, const std::string& assignment);
 
 Config resolve(const Source& source);
 
+/// The size in the source's own units of a named one, such as `kelvin`. Empty for any other name,
+/// and where a parameter has taken this one.
+std::optional<double> unit_size(const Source& source, const std::string& name);
+
 /// INI text that `parse` reads back to the same settings.
 std::string to_ini(const Source& source);
 

@@ -162,6 +162,8 @@ double Reader::number(const Setting& setting, const std::string& text) {
   }
   formula::Scope scope;
   scope.names = constant_names_;
+  if (units_->energy > 0)
+    scope.synonyms = {{"K", "kelvin"}, {"Ha", "hartree"}, {"A", "angstrom"}, {"u", "amu"}};
   scope.value = [&](const std::string& name) -> std::optional<formula::Expr> {
     if (const auto* parameter = parameters_.find(name)) {
       use(*parameter->setting, name);

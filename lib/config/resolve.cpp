@@ -20,4 +20,14 @@ Config resolve(const Source& source) {
   return config;
 }
 
+std::optional<double> unit_size(const Source& source, const std::string& name) {
+  // The other settings may need values that the caller has yet to give.
+  Source units;
+  for (const Setting& setting : source.settings) {
+    if (setting.key == "parameters." + name) return std::nullopt;
+    if (setting.key == "system.units") units.settings.push_back(setting);
+  }
+  return Reader(units).unit(name);
+}
+
 }  // namespace beadwork::config

@@ -68,21 +68,14 @@ bool is_word(const Setting* setting, const std::string& word) {
 
 std::vector<std::string> items_of(const Setting& setting) {
   constexpr std::size_t most_items = 10'000;
-  const std::string text = plain_symbols(setting.value) + ",";
-  std::vector<std::string> items;
-  std::size_t start = 0;
-  int depth = 0;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    depth += (text[i] == '(' ? 1 : 0) - (text[i] == ')' ? 1 : 0);
-    const bool is_last = i + 1 == text.size();
-    if (text[i] != ',' || (depth > 0 && !is_last)) continue;
-    const std::string_view item = trim(std::string_view(text).substr(start, i - start));
-    start = i + 1;
-    if (item.empty() && is_last && !items.empty()) break;  // a comma may close the list
+  std::vector<std::string> items = split_list(plain_symbols(setting.value), ',');
+  if (items.size() > 1 && trim(items.back()).empty())
+    items.pop_back();  // a comma may close the list
+  for (std::string& item : items) {
+    item = std::string(trim(item));
     if (item.empty()) refuse(setting, "the list has an empty place; remove the extra comma");
-    if (items.size() == most_items) refuse(setting, "the list is far too long; shorten it");
-    items.emplace_back(item);
   }
+  if (items.size() > most_items) refuse(setting, "the list is far too long; shorten it");
   return items;
 }
 

@@ -58,6 +58,12 @@ class Parser {
     return {tokens_[first].text.data(), last.data() + last.size()};
   }
 
+  [[nodiscard]] bool is_known(const std::string& name) const try {
+    return is_built_in(name) || scope_.functions.contains(name) || scope_.value(name).has_value();
+  } catch (const InputError&) {
+    return false;
+  }
+
   /// Explains what stands where `wanted` should, after a complete operand.
   [[noreturn]] void refuse_next(const std::string& wanted) const {
     const Token& last = tokens_[position_ - 1];
@@ -73,12 +79,21 @@ class Parser {
           "thousands separator",
           last.text, after));
     }
+    if (const std::string name(token.text); token.type == Token::Type::name && !is_known(name)) {
+      const auto meant = scope_.synonyms.find(name);
+      const std::string remedy =
+          meant == scope_.synonyms.end()
+              ? fmt::format("leave units out, or define it and write {}*{}", last.text, name)
+              : fmt::format("write {}*{}", last.text, meant->second);
+      throw InputError(fmt::format("no operator between {} and {}, which is no known name; {}",
+                                   in_quotes(last.text), in_quotes(name), remedy));
+    }
     if (token.type != Token::Type::symbol || token.text == "(") {
       const bool two_numbers = last.type == Token::Type::number && token.type == last.type;
-      throw InputError(
-          fmt::format("no operator between {} and {}; write {}*{} to multiply{}",
-                      in_quotes(last.text), in_quotes(token.text), last.text, token.text,
-                      two_numbers ? ", and separate a list with commas" : ", and leave units out"));
+      throw InputError(fmt::format("no operator between {} and {}; write {}*{} to multiply{}",
+                                   in_quotes(last.text), in_quotes(token.text), last.text,
+                                   token.text,
+                                   two_numbers ? ", and separate a list with commas" : ""));
     }
     if (token.text == ")" && wanted == "an operator") {
       throw InputError("a \")\" has no \"(\" before it; balance the parentheses");
@@ -239,6 +254,8 @@ class Parser {
     std::vector<std::string> names = scope_.names;
     names.emplace_back("pi");
     std::string remedy = did_you_mean(name, names, "");
+    if (const auto meant = scope_.synonyms.find(name); meant != scope_.synonyms.end())
+      remedy = "write " + meant->second + ", or define it under [parameters]";
     if (name == "e" && remedy.empty())
       remedy = "write exp(x) for e^x, or define it under [parameters]";
     if (remedy.empty()) {

@@ -28,6 +28,8 @@ struct Scope {
   std::vector<std::string> names;  ///< Offered in place of an unknown one.
   std::map<std::string, Callable> functions;
   bool allows_infinity = false;  ///< Whether `inf` may be a branch of `?:`.
+  /// Unknown names, such as `K`, and the known ones that they are likely to mean.
+  std::map<std::string, std::string> synonyms;
 };
 
 /// Throws InputError with the cause and a remedy; the caller adds the place.

@@ -39,7 +39,8 @@ Rounded rounded(const result::Estimate& estimate) {
             fmt::format("{:.0f}", std::round(error / place) * place)};
   }
   const double scale = std::pow(10.0, first);
-  return {fmt::format("{:.{}f}e{}", mean / scale, first - last, first),
+  const bool vanishes = std::abs(mean) < std::pow(10.0, last) / 2;
+  return {vanishes ? "0" : fmt::format("{:.{}f}e{}", mean / scale, first - last, first),
           fmt::format("{:.{}f}e{}", error / scale, first - last, first)};
 }
 

@@ -43,7 +43,7 @@ std::string point_html(const result::Point& point) {
 std::string scan_html(const result::Study& study) {
   std::string html =
       element("p", outcome_text(study), "status " + status_name(overall_status(study)));
-  html += table_html(scan_table(study));
+  html += R"(<div class="points">)" + table_html(scan_table(study)) + "</div>\n";
   if (!study.extrapolated.empty()) {
     html += element("h2", "At zero time step") + table_html(observables_table(study.extrapolated));
   }

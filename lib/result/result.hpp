@@ -9,6 +9,8 @@
 #include <variant>
 #include <vector>
 
+#include "base/estimate.hpp"
+
 namespace beadwork::result {
 
 enum class Status { done, unreliable, interrupted };
@@ -20,10 +22,7 @@ inline std::string status_name(Status status) {
   return status_names.at(static_cast<std::size_t>(status));
 }
 
-/// A mean and its standard error. Either is NaN where the data cannot support it.
-struct Estimate {
-  double mean = 0, error = 0;
-};
+using beadwork::Estimate;
 
 /// Ensemble means against sweep number.
 struct Trajectory {

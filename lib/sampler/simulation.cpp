@@ -31,11 +31,15 @@ std::int64_t longest_warmup(const engine::Model& model, int slices) {
   return std::max(usual, model.checkerboard ? std::int64_t{8} * slices * slices : 0);
 }
 
+bool has_histograms(const engine::Model& model) {
+  return !model.config.measure.densities.empty() || model.config.measure.pair_correlation;
+}
+
 }  // namespace
 
-Simulation::Simulation(engine::Model model, State state)
+Simulation::Simulation(engine::Model model, engine::Formulas formulas, State state)
     : model_(std::move(model)),
-      formulas_(engine::write_formulas(model_)),
+      formulas_(std::move(formulas)),
       tail_(analysis::tail_correction(model_.system())),
       state_(std::move(state)) {
   const config::Run& run = model_.config.run;
@@ -127,6 +131,8 @@ void Simulation::decide(const Workbench& workbench) {
   }
 }
 
+bool Simulation::needs_extents() const { return has_histograms(model_) && !model_.periodic(); }
+
 void Simulation::decide_warmup(std::size_t number, const Workbench& workbench) {
   Stage& stage = state_.stages[number];
   const std::int64_t ticks = stage.sums.sweeps();
@@ -147,7 +153,6 @@ void Simulation::decide_warmup(std::size_t number, const Workbench& workbench) {
 
 void Simulation::begin_sampling(std::size_t number, const Workbench& workbench) {
   Stage& stage = state_.stages[number];
-  const config::Measure& measure = model_.config.measure;
   const std::int64_t ticks = stage.sums.sweeps();
   if (ticks > 0) {
     const stats::Table table = stage.sums.groups.table();
@@ -159,9 +164,8 @@ void Simulation::begin_sampling(std::size_t number, const Workbench& workbench) 
   if (!model_.doubles) stage.steps.reference = static_cast<float>(stage.steps.reference);
   stage.steps.dwell_shift =
       std::bit_width(static_cast<std::uint64_t>(std::max<std::int64_t>(ticks / 4, 16)));
-  if (!measure.densities.empty() || measure.pair_correlation) {
-    choose_histograms(model_, model_.periodic() ? Extents{} : workbench.extents(number),
-                      stage.steps);
+  if (has_histograms(model_)) {
+    choose_histograms(model_, needs_extents() ? workbench.extents(number) : Extents{}, stage.steps);
   }
   stage.sampling = true;
   stage.before += ticks;

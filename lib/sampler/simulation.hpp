@@ -20,8 +20,8 @@ struct Workbench {
 
 class Simulation {
  public:
-  /// `state` is new, with no stages yet, or one to resume.
-  Simulation(engine::Model model, State state);
+  /// `formulas` are the model's. `state` is new, with no stages yet, or one to resume.
+  Simulation(engine::Model model, engine::Formulas formulas, State state);
   Simulation(const Simulation&) = delete;
   Simulation& operator=(const Simulation&) = delete;
 
@@ -43,6 +43,8 @@ class Simulation {
   void absorb(const engine::Order& order, const engine::Output& output);
   /// Takes every decision that is due.
   void decide(const Workbench& workbench);
+  /// Whether a decision may ask for the paths' extents, which takes the device.
+  [[nodiscard]] bool needs_extents() const;
 
  private:
   void add_stage(int slices);

@@ -80,10 +80,13 @@ void add_remarks(const Model& model, const Runs& runs, result::Point& point) {
     const auto found =
         std::ranges::find(point.observables, goal.observable, &result::Observable::name);
     if (point.status != result::Status::done) break;
-    if (found == point.observables.end() || !std::isfinite(found->estimate.error)) {
-      point.warnings.push_back(
-          fmt::format("run.error names {}, which this run could not measure", goal.observable));
-    }
+    if (found != point.observables.end() && std::isfinite(found->estimate.error)) continue;
+    point.warnings.push_back(fmt::format(
+        "run.error names {}, which this run could not measure{}", goal.observable,
+        goal.observable.starts_with("gap_")
+            ? ": a gap is not resolved if beta times the gap is below 1, or if its correlator is "
+              "too noisy; lower the temperature, or use more walkers or sweeps"
+            : ""));
   }
   for (const result::Curve& curve : point.curves) {
     const bool by_design = model.periodic() && curve.axes[0].label == "r";
@@ -106,7 +109,7 @@ void add_facts(const Model& model, const Runs& runs, result::Point& point) {
     point.attachments[attachment.name] = attachment.text;
   point.seed = first.seed;
   point.stopped_by = runs.size() == 1 ? first.stopped_by : "";
-  point.action = model.fourth_order ? "fourth-order" : "primitive";
+  point.action = action_name(model);
   point.precision = model.doubles ? "double" : "single";
   point.units = model.system().units.name;
   point.walkers = first.walkers;
@@ -124,6 +127,10 @@ void add_facts(const Model& model, const Runs& runs, result::Point& point) {
 }
 
 }  // namespace
+
+std::string action_name(const Model& model) {
+  return model.fourth_order ? "fourth-order" : "primitive";
+}
 
 std::vector<Level> levels_of(const Runs& runs) {
   std::map<int, Level> by_slices;
@@ -180,8 +187,8 @@ result::Point summarise(const Model& model, const analysis::Tail& tail, const Ru
   return point;
 }
 
-std::optional<result::Estimate> running_energy(const Model& model, const analysis::Tail& tail,
-                                               const State& state) {
+std::optional<Estimate> running_energy(const Model& model, const analysis::Tail& tail,
+                                       const State& state) {
   const std::vector<Level> levels = levels_of({&state});
   if (levels.empty()) return {};
   const analysis::Sample& sample = levels.back()[0];
@@ -190,8 +197,7 @@ std::optional<result::Estimate> running_energy(const Model& model, const analysi
   const stats::Jackknife jackknife(
       stats::cells_of(table, std::clamp(64 / table.groups, 1, table.bins)),
       definitions.control_statistics());
-  const stats::Value energy = jackknife.estimate(definitions.observables[0].statistic);
-  return result::Estimate{energy.mean, energy.error};
+  return jackknife.estimate(definitions.observables[0].statistic);
 }
 
 }  // namespace beadwork::sampler

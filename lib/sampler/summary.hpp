@@ -11,6 +11,9 @@ namespace beadwork::sampler {
 
 using Runs = std::vector<const State*>;
 
+/// As results and configs spell it.
+std::string action_name(const engine::Model& model);
+
 /// The measured stages by their slices, up to the first that no run has measured.
 std::vector<analysis::Level> levels_of(const Runs& runs);
 
@@ -18,7 +21,7 @@ std::vector<analysis::Level> levels_of(const Runs& runs);
 result::Point summarise(const engine::Model& model, const analysis::Tail& tail, const Runs& runs);
 
 /// The energy so far, at the finest time step; cheap enough for a progress bar.
-std::optional<result::Estimate> running_energy(const engine::Model& model,
-                                               const analysis::Tail& tail, const State& state);
+std::optional<Estimate> running_energy(const engine::Model& model, const analysis::Tail& tail,
+                                       const State& state);
 
 }  // namespace beadwork::sampler

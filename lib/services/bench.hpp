@@ -1,11 +1,11 @@
 // Built-in workloads beside the device's own limits.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "engine/limits.hpp"
+#include "services/run.hpp"
 
 namespace beadwork::services {
 
@@ -25,7 +25,6 @@ struct Bench {
 };
 
 /// Single-bead moves, with measuring, in single precision.
-Bench bench(const std::string& device,
-            const std::function<void(const std::string& phase, double fraction)>& on_progress);
+Bench bench(const std::string& device, const OnPhase& on_progress);
 
 }  // namespace beadwork::services

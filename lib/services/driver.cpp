@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
+
+#include "base/parallel.hpp"
 
 namespace beadwork::services {
 namespace {
@@ -143,6 +146,29 @@ void Driver::agree(double flush_seconds, Flight* flight) {
   lane.timed_ensembles = static_cast<int>(orders.size());
 }
 
+void Driver::absorb(const Flight& flight, double seconds) {
+  const engine::Flush& flush = flight.flush;
+  std::mutex layouts;
+  in_parallel(flight.members.size(), [&](std::size_t n) {
+    Member& member = *flight.members[n];
+    sampler::Simulation& simulation = *member.simulation;
+    record_device(simulation, residents_.device());
+    simulation.absorb(flush.orders[n], flush.output(n));
+    if (flush.orders[n].surveying) simulation.state().sampling_seconds += seconds;
+    if (simulation.needs_extents()) return;
+    const auto layout_of = [&](std::size_t stage) {
+      const std::lock_guard lock(layouts);
+      return residents_.workbench(member).layout(stage);
+    };
+    simulation.decide({layout_of, {}});
+  });
+  // Only this thread may use the device and the other ranks.
+  for (Member* member : flight.members) {
+    if (member->simulation->needs_extents())
+      member->simulation->decide(residents_.workbench(*member));
+  }
+}
+
 void Driver::land() {
   flights_.front().lane->batch.finish(flights_.front().flush);
   Flight flight = std::move(flights_.front());
@@ -159,13 +185,7 @@ void Driver::land() {
   landed_ = now;
   landed_sampling_ = std::ranges::any_of(flush.orders, &engine::Order::surveying);
   const engine::Profile::Activity analysing(profile_, "analysis");
-  for (std::size_t n = 0; n < flush.orders.size(); ++n) {
-    sampler::Simulation& simulation = *flight.members[n]->simulation;
-    record_device(simulation, residents_.device());
-    simulation.absorb(flush.orders[n], flush.output(n));
-    if (flush.orders[n].surveying) simulation.state().sampling_seconds += seconds;
-    simulation.decide(residents_.workbench(*flight.members[n]));
-  }
+  absorb(flight, seconds);
   agree(flush.interval.end - flush.interval.start, &flight);
 }
 

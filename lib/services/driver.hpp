@@ -58,6 +58,8 @@ class Driver {
   bool prepare(const Member& member, int slices);
   bool issue();
   void issue_for(int family, int slices);
+  /// Hands the sums to their simulations, and lets those decide.
+  void absorb(const Flight& flight, double seconds);
   void land();
   void agree(double flush_seconds, Flight* flight);
   void retire();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/parallel.hpp"
 #include "config/limits.hpp"
 #include "engine/source.hpp"
 #include "sampler/plan.hpp"
@@ -66,9 +67,14 @@ void record_device(sampler::Simulation& simulation, const device::Info& device) 
 
 std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& device,
                                   Division division, std::uint64_t seed) {
+  std::vector<engine::Formulas> formulas(tasks.size());
+  std::vector<std::string> own_shapes(tasks.size());
+  in_parallel(tasks.size(), [&](std::size_t n) {
+    formulas[n] = engine::write_formulas(tasks[n].model);
+    own_shapes[n] = shape_of(tasks[n], formulas[n], seed);
+  });
   std::map<std::string, std::vector<std::size_t>> shapes;
-  for (std::size_t n = 0; n < tasks.size(); ++n)
-    shapes[shape_of(tasks[n], engine::write_formulas(tasks[n].model), seed)].push_back(n);
+  for (std::size_t n = 0; n < tasks.size(); ++n) shapes[std::move(own_shapes[n])].push_back(n);
   std::vector<Member> members(tasks.size());
   int families = 0;
   for (const auto& [shape, numbers] : shapes) {
@@ -81,7 +87,7 @@ std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& d
         first.state
             ? first.state->walkers
             : first.model.config.run.walkers.value_or(engine::choose_walkers(
-                  first.model, engine::write_formulas(first.model), device, slices,
+                  first.model, formulas[numbers[0]], device, slices,
                   (count + division.of_systems - 1) / division.of_systems, division.of_walkers));
     const double fitting =
         static_cast<double>(device.memory_bytes) / 4 / device_bytes(first.model, slices, walkers);
@@ -93,7 +99,8 @@ std::vector<Member> form_families(std::vector<Task> tasks, const device::Info& d
                                         : new_state(task.model, device, walkers, places, seed);
       state.point = static_cast<int>(numbers[n]);
       members[numbers[n]] = {
-          std::make_unique<sampler::Simulation>(std::move(task.model), std::move(state)),
+          std::make_unique<sampler::Simulation>(std::move(task.model),
+                                                std::move(formulas[numbers[n]]), std::move(state)),
           families + n / most, n % most, places};
       if (!task.state) record_device(*members[numbers[n]].simulation, device);
     }

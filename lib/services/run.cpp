@@ -99,11 +99,12 @@ class Execution {
 
   result::Study finish() {
     // A new file holds the seed from the start, and proves the disk before anything is sampled.
+    // A scan's takes longer to write, and its first sweeps do not wait for that.
     world_.together([&] {
       if (!world_.leads() || options_.resume || !options_.file) return;
       const double start = profile_.seconds();
       checkpoints_.save_in_background(results(false), 0, start);
-      checkpoints_.wait();
+      if (!series_.scan) checkpoints_.wait();
     });
     began_ = profile_.seconds();
     while (!(own_ = dispatch_->take()).empty()) {

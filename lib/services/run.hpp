@@ -19,6 +19,9 @@ struct Progress {
   std::optional<result::Estimate> energy;
 };
 
+/// How services that go through a list of tasks say where they are.
+using OnPhase = std::function<void(const std::string& phase, double fraction)>;
+
 struct RunOptions {
   std::string device;  ///< As --device takes it.
   /// Where the result and its checkpoints go. The caller has claimed it with store::Destination.

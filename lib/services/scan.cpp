@@ -14,39 +14,31 @@
 namespace beadwork::services {
 namespace {
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  std::vector<std::string> parts(1);
-  int depth = 0;
-  for (const char letter : text) {
-    depth += letter == '(' ? 1 : letter == ')' ? -1 : 0;
-    if (letter == separator && depth == 0) {
-      parts.emplace_back();
-    } else {
-      parts.back() += letter;
+double number(std::string_view text, const std::string& where, const UnitSizes& units) {
+  std::string remedy = "give a list such as 1,2,4 or a range such as 1:3:0.5";
+  const auto size_of = [&](const std::string& name) -> std::optional<formula::Expr> {
+    try {
+      return units ? units(name) : std::nullopt;
+    } catch (const InputError& error) {
+      remedy = error.what();
+      throw;
     }
-  }
-  return parts;
-}
-
-double number(std::string_view text, const std::string& where) {
+  };
   double value = NAN;
   try {
-    const formula::Scope no_names{.value = [](const std::string&) { return std::nullopt; }};
-    value = formula::evaluate(formula::parse(plain_symbols(text), no_names), {});
+    value = formula::evaluate(formula::parse(text, {.value = size_of}), {});
   } catch (const InputError&) {  // The message below says more about lists.
   }
   if (std::isfinite(value)) return value;
-  throw InputError(
-      fmt::format("{}: {} is not a number; give a list such as 1,2,4 or a range such as 1:3:0.5",
-                  where, in_quotes(text)));
+  throw InputError(fmt::format("{}: {} is not a number; {}", where, in_quotes(text), remedy));
 }
 
 void append_range(const std::vector<std::string>& parts, const std::string& where,
-                  std::vector<double>& values) {
+                  const UnitSizes& units, std::vector<double>& values) {
   const std::string_view third = parts.size() > 2 ? trim(parts[2]) : "1";
   const bool by_factor = third.starts_with('x');
-  const double first = number(parts[0], where), last = number(parts[1], where),
-               step = number(third.substr(by_factor ? 1 : 0), where);
+  const double first = number(parts[0], where, units), last = number(parts[1], where, units),
+               step = number(third.substr(by_factor ? 1 : 0), where, units);
   const double steps = by_factor ? std::log(last / first) / std::log(step) : (last - first) / step;
   if (parts.size() > 3 || !(steps >= 0 && steps < most_points)) {
     throw InputError(
@@ -65,14 +57,15 @@ void append_range(const std::vector<std::string>& parts, const std::string& wher
 
 }  // namespace
 
-std::vector<double> parse_values(const std::string& text, const std::string& where) {
+std::vector<double> parse_values(const std::string& text, const std::string& where,
+                                 const UnitSizes& units) {
   std::vector<double> values;
-  for (const std::string& item : split(text, ',')) {
-    const std::vector<std::string> parts = split(item, ':');
+  for (const std::string& item : split_list(text, ',')) {
+    const std::vector<std::string> parts = split_list(item, ':');
     if (parts.size() == 1) {
-      values.push_back(number(item, where));
+      values.push_back(number(item, where, units));
     } else {
-      append_range(parts, where, values);
+      append_range(parts, where, units, values);
     }
   }
   return values;
@@ -81,6 +74,7 @@ std::vector<double> parse_values(const std::string& text, const std::string& whe
 Series scan_series(const config::Source& source, const std::vector<std::string>& varied) {
   if (varied.empty()) throw InputError("scan: say what to vary, as in --vary system.beta=1,2,4");
   Series series{true, {}, {{}}};
+  const UnitSizes units = [&](const std::string& name) { return config::unit_size(source, name); };
   config::Source keys;
   for (const std::string& assignment : varied) {
     const std::size_t equals = assignment.find('=');
@@ -93,7 +87,7 @@ Series scan_series(const config::Source& source, const std::vector<std::string>&
     config::override_setting(keys, key + "=1");
     if (keys.settings.size() == earlier)
       throw InputError(where + ": it is varied twice; put all its values in one list");
-    const std::vector<double> values = parse_values(assignment.substr(equals + 1), where);
+    const std::vector<double> values = parse_values(assignment.substr(equals + 1), where, units);
     if (series.values.size() * values.size() > most_points) {
       throw InputError(
           fmt::format("{}: the scan would have more than {} points; divide it into several", where,

@@ -1,11 +1,11 @@
 // Checks exact answers on a device, through each of the kernels' paths.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "result/result.hpp"
+#include "services/run.hpp"
 
 namespace beadwork::services {
 
@@ -23,8 +23,6 @@ inline constexpr double allowed_errors = 4.5;
 std::string compare_with_exact(const result::Point& point,
                                const std::map<std::string, double>& exact);
 
-std::vector<Check> selftest(
-    const std::string& device,
-    const std::function<void(const std::string& phase, double fraction)>& on_progress);
+std::vector<Check> selftest(const std::string& device, const OnPhase& on_progress);
 
 }  // namespace beadwork::services

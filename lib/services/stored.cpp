@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <variant>
 
 #include "base/errors.hpp"
+#include "base/parallel.hpp"
 #include "config/read.hpp"
+#include "report/outcome.hpp"
 #include "sampler/summary.hpp"
 #include "store/store.hpp"
 
@@ -33,6 +36,16 @@ void naming(const std::filesystem::path& file, const std::function<void()>& step
   step();
 } catch (const InputError& error) {
   throw InputError(file.string() + ": " + error.what());
+}
+
+/// The same config may mean another action to another version, where it says `auto`.
+void require_action(const engine::Model& model, const result::Point& point,
+                    const std::filesystem::path& file) {
+  if (point.action == sampler::action_name(model)) return;
+  throw InputError(fmt::format(
+      "{}: it was sampled with the {} action, but this version takes the {} action for its config, "
+      "and the two cannot be mixed; use the version that wrote it, or start a new file",
+      file.string(), point.action, sampler::action_name(model)));
 }
 
 Task resumed_task(const config::Config& config, result::Point& point,
@@ -69,18 +82,16 @@ std::vector<result::Observable> extrapolated(const result::Study& study) {
   }
   if (slices.size() < 2) return {};
   std::vector<result::Observable> limits;
-  for (std::size_t n = 0; n < done[0]->observables.size(); ++n) {
-    std::vector<std::pair<double, stats::Value>> values;
+  for (const result::Observable& first : done[0]->observables) {
+    std::vector<std::pair<double, Estimate>> values;
     for (const result::Point* point : done) {
-      if (n >= point->observables.size()) continue;
-      const result::Estimate& estimate = point->observables[n].estimate;
-      if (estimate.error > 0)
-        values.push_back({1.0 / point->slices, {estimate.mean, estimate.error}});
+      const result::Observable* own = report::find_observable(*point, first.name);
+      if (own != nullptr && own->estimate.error > 0)
+        values.emplace_back(1.0 / point->slices, own->estimate);
     }
     if (values.size() < 2) continue;
     const stats::Limit limit =
         stats::fit_to_zero_step(values, done[0]->action == "fourth-order" ? 4 : 2);
-    const result::Observable& first = done[0]->observables[n];
     limits.push_back({first.name,
                       first.unit,
                       {limit.mean, std::hypot(limit.statistical, limit.systematic)},
@@ -97,6 +108,7 @@ StoredRuns stored_runs(result::Point& point, const std::filesystem::path& file) 
   StoredRuns runs;
   naming(file, [&] { runs.states = sampler::unpack(point.state); });
   runs.model = engine::make_model(config::resolve(source), runs.states[0].doubles);
+  require_action(runs.model, point, file);
   for (const sampler::State& state : runs.states)
     naming(file, [&] { sampler::require_fit(runs.model, state); });
   return runs;
@@ -112,16 +124,24 @@ std::vector<Task> tasks_for(const Series& series, const std::optional<std::files
         study.scan ? fmt::format("a scan of {} points", study.points.size()) : "one run",
         series.scan ? fmt::format("{} points", series.configs.size()) : "one system"));
   }
-  std::vector<Task> tasks;
-  for (std::size_t n = 0; n < series.configs.size(); ++n) {
+  std::vector<std::variant<std::string, Task>> made(series.configs.size());
+  in_parallel(made.size(), [&](std::size_t n) {
     if (file && (!series.scan || !study.points[n].state.empty())) {
-      tasks.push_back(resumed_task(series.configs[n], study.points[n], *file));
-      continue;
+      made[n] = resumed_task(series.configs[n], study.points[n], *file);
+      return;
     }
     try {
-      tasks.push_back({engine::make_model(series.configs[n]), {}});
+      made[n] = Task{engine::make_model(series.configs[n]), {}};
     } catch (const InputError& error) {
-      refusals[n] = error.what();
+      made[n] = error.what();
+    }
+  });
+  std::vector<Task> tasks;
+  for (std::size_t n = 0; n < made.size(); ++n) {
+    if (Task* task = std::get_if<Task>(&made[n])) {
+      tasks.push_back(std::move(*task));
+    } else {
+      refusals[n] = std::get<std::string>(made[n]);
     }
   }
   if (tasks.empty()) throw InputError(refusals.begin()->second);
@@ -131,23 +151,23 @@ std::vector<Task> tasks_for(const Series& series, const std::optional<std::files
 result::Study study_of(const Series& series, const Refusals& refusals, std::vector<Member>& members,
                        const std::function<bool(const Member&, std::size_t)>& expendable) {
   result::Study study{series.scan, {}, {}};
-  auto member = members.begin();
-  for (std::size_t n = 0; n < series.configs.size(); ++n) {
-    result::Point& point = study.points.emplace_back();
+  study.points.resize(series.configs.size());
+  in_parallel(study.points.size(), [&](std::size_t n) {
+    result::Point& point = study.points[n];
     if (refusals.contains(n)) {
       point.status = result::Status::unreliable;
       point.stopped_by = "fault";
       point.warnings = {refusals.at(n)};
       point.config = config::to_ini(series.configs[n].source);
     } else {
-      sampler::Simulation& simulation = *member->simulation;
+      const Member& member = members[n - std::distance(refusals.begin(), refusals.lower_bound(n))];
+      sampler::Simulation& simulation = *member.simulation;
       point = sampler::summarise(simulation.model(), simulation.tail(), {&simulation.state()});
       sampler::pack(simulation.state(), 0, point.state,
-                    [&](std::size_t stage) { return expendable(*member, stage); });
-      ++member;
+                    [&](std::size_t stage) { return expendable(member, stage); });
     }
     if (series.scan) point.values = series.values[n];
-  }
+  });
   study.extrapolated = extrapolated(study);
   return study;
 }

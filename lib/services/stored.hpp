@@ -15,7 +15,8 @@ struct StoredRuns {
   std::vector<sampler::State> states;
 };
 
-/// The paths move out of the point. Throws InputError if it is damaged.
+/// The paths move out of the point. Throws InputError if it is damaged, or if this version would
+/// sample it with another action.
 StoredRuns stored_runs(result::Point& point, const std::filesystem::path& file);
 
 /// The points of a scan that cannot be run, such as those with no lower bound, and why.
@@ -29,7 +30,8 @@ std::vector<Task> tasks_for(const Series& series, const std::optional<std::files
 /// Each observable at zero time step, if the points differ in nothing else.
 std::vector<result::Observable> extrapolated(const result::Study& study);
 
-/// The results so far, with the states. A stage's paths move into it if `expendable` says so.
+/// The results so far, with the states. A stage's paths move into it if `expendable` says so,
+/// which several threads may ask at once.
 result::Study study_of(const Series& series, const Refusals& refusals, std::vector<Member>& members,
                        const std::function<bool(const Member&, std::size_t stage)>& expendable);
 

@@ -1,12 +1,12 @@
 // Times launch settings and problem sizes against each other.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
 #include "config/config.hpp"
 #include "result/timings.hpp"
+#include "services/run.hpp"
 
 namespace beadwork::services {
 
@@ -19,9 +19,8 @@ struct SweptSetting {
 const std::vector<std::string>& sweepable_settings();
 
 /// Candidates are warmed up, and then timed `repeats` times in turn.
-result::Timings sweep(
-    const config::Config& config, const std::string& device,
-    const std::vector<SweptSetting>& settings, int repeats,
-    const std::function<void(const std::string& phase, double fraction)>& on_progress);
+result::Timings sweep(const config::Config& config, const std::string& device,
+                      const std::vector<SweptSetting>& settings, int repeats,
+                      const OnPhase& on_progress);
 
 }  // namespace beadwork::services

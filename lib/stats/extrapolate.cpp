@@ -9,7 +9,7 @@ namespace {
 
 constexpr double slowest_ratio = 1.4;  ///< A hard wall gives the square root of two.
 
-Value difference(const std::vector<Value>& levels, std::size_t finer) {
+Estimate difference(const std::vector<Estimate>& levels, std::size_t finer) {
   return {levels[finer].mean - levels[finer - 1].mean,
           std::hypot(levels[finer].error, levels[finer - 1].error)};
 }
@@ -18,16 +18,16 @@ Value difference(const std::vector<Value>& levels, std::size_t finer) {
 constexpr double sure = 3;
 
 /// The size that a difference has beyond doubt.
-double surely(const Value& value) {
+double surely(const Estimate& value) {
   return std::max(0.0, std::abs(value.mean) - sure * value.error);
 }
 
 struct Fit {
-  Value intercept;
+  Estimate intercept;
   double chi_squared = 0;
 };
 
-Fit fit_line(std::span<const std::pair<double, Value>> points, double order) {
+Fit fit_line(std::span<const std::pair<double, Estimate>> points, double order) {
   const auto x_of = [&](double step) { return std::pow(step / points.back().first, order); };
   const double base = points.front().second.mean;
   double total = 0, sx = 0, sy = 0, sxx = 0, sxy = 0;
@@ -50,13 +50,13 @@ Fit fit_line(std::span<const std::pair<double, Value>> points, double order) {
 }
 
 /// The limit as if the ratio that the levels give were exact.
-Limit with_their_ratio(const std::vector<Value>& levels, const Convergence& convergence) {
+Limit with_their_ratio(const std::vector<Estimate>& levels, const Convergence& convergence) {
   // Each three levels bound the ratio of their differences. Finer ones overrule coarser ones.
   double ratio = convergence.assumed;
   bool turns = false;
   Limit limit;
   for (std::size_t finer = 2; finer < levels.size(); ++finer) {
-    const Value coarse = difference(levels, finer - 1), fine = difference(levels, finer);
+    const Estimate coarse = difference(levels, finer - 1), fine = difference(levels, finer);
     const auto bound = [&](double errors) {
       return (std::abs(coarse.mean) + errors * coarse.error) /
              std::max(0.0, std::abs(fine.mean) - errors * fine.error);
@@ -76,8 +76,8 @@ Limit with_their_ratio(const std::vector<Value>& levels, const Convergence& conv
                                      : 0.3 * most;
 
   const std::size_t top = levels.size() - 1;
-  const Value last = difference(levels, top);
-  const Value before = top > 1 ? difference(levels, top - 1) : Value{};
+  const Estimate last = difference(levels, top);
+  const Estimate before = top > 1 ? difference(levels, top - 1) : Estimate{};
   const double expected = std::max(0.0, std::abs(before.mean) - before.error) / convergence.best;
   limit.mean = levels[top].mean + limit.lever * last.mean;
   limit.statistical =
@@ -89,12 +89,12 @@ Limit with_their_ratio(const std::vector<Value>& levels, const Convergence& conv
 
 }  // namespace
 
-Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergence) {
+Limit extrapolate(const std::vector<Estimate>& levels, const Convergence& convergence) {
   Limit limit = with_their_ratio(levels, convergence);
   // The ratio moves with the levels too, so each level's pull is found by moving it.
   const auto pull = [&](std::size_t from_end) {
     if (from_end >= levels.size()) return 0.0;
-    std::vector<Value> raised = levels, lowered = levels;
+    std::vector<Estimate> raised = levels, lowered = levels;
     const std::size_t level = levels.size() - 1 - from_end;
     raised[level].mean += levels[level].error;
     lowered[level].mean -= levels[level].error;
@@ -109,9 +109,9 @@ Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergen
   return limit;
 }
 
-Limit fit_to_zero_step(std::vector<std::pair<double, Value>> points, double order) {
+Limit fit_to_zero_step(std::vector<std::pair<double, Estimate>> points, double order) {
   std::ranges::sort(points, {}, [](const auto& point) { return point.first; });
-  const auto best_order = [&](std::span<const std::pair<double, Value>> used) {
+  const auto best_order = [&](std::span<const std::pair<double, Estimate>> used) {
     double best = order;
     for (int step = 0; order - 0.02 * step >= 0.5; ++step) {
       if (fit_line(used, order - 0.02 * step).chi_squared < fit_line(used, best).chi_squared)
@@ -119,7 +119,7 @@ Limit fit_to_zero_step(std::vector<std::pair<double, Value>> points, double orde
     }
     return best;
   };
-  std::span<const std::pair<double, Value>> used = points;
+  std::span<const std::pair<double, Estimate>> used = points;
   const auto fits = [&](double power) {
     const auto freedom = static_cast<double>(used.size()) - 2;
     return fit_line(used, power).chi_squared < freedom + 2 * std::sqrt(2 * freedom);

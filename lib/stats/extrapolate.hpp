@@ -24,10 +24,10 @@ struct Limit {
 };
 
 /// `levels` are independent, each with half the step of the one before; at least two.
-Limit extrapolate(const std::vector<Value>& levels, const Convergence& convergence);
+Limit extrapolate(const std::vector<Estimate>& levels, const Convergence& convergence);
 
 /// The intercept of mean = a + b * step^order through values at any steps, with the order between
 /// 1/2 and `order`. Coarse steps that do not fit are left out.
-Limit fit_to_zero_step(std::vector<std::pair<double, Value>> points, double order);
+Limit fit_to_zero_step(std::vector<std::pair<double, Estimate>> points, double order);
 
 }  // namespace beadwork::stats

@@ -31,16 +31,16 @@ Statistic gap_statistic(const Correlator& correlator, int first, int last) {
 
 }  // namespace
 
-Value Correlator::at(int lag) const {
+Estimate Correlator::at(int lag) const {
   return jackknife.estimate([&](auto sums) { return value(sums, lag); });
 }
 
-Value Correlator::gap_between(int first, int last) const {
+Estimate Correlator::gap_between(int first, int last) const {
   return jackknife.estimate(gap_statistic(*this, first, last));
 }
 
-Value Correlator::fitted_gap() const {
-  const Value unresolved{NAN, NAN};
+Estimate Correlator::fitted_gap() const {
+  const Estimate unresolved{NAN, NAN};
   int end = 0;
   while (end + 1 < lags && at(end + 1).mean > 5 * at(end + 1).error) ++end;
   if (end < 2) return unresolved;
@@ -55,10 +55,10 @@ Value Correlator::fitted_gap() const {
   for (int first = 0; first + advance < end; first += advance) {
     const int check = std::min(first + 2 * advance, end - 1);
     const Statistic here = stretch(first), later = stretch(check);
-    const Value change = jackknife.estimate([&](auto sums) { return here(sums) - later(sums); });
+    const Estimate change = jackknife.estimate([&](auto sums) { return here(sums) - later(sums); });
     if (change.mean > 1.5 * change.error && check < end - 1) continue;
     // What is left of the higher states is at most about that change.
-    Value gap = jackknife.estimate(stretch(check));
+    Estimate gap = jackknife.estimate(stretch(check));
     gap.error = std::hypot(gap.error, std::max(0.0, change.mean) / 2);
     return gap.mean * beta > 1 && gap.error < gap.mean / 4 ? gap : unresolved;
   }

@@ -12,12 +12,12 @@ struct Correlator {
   double step = 0;  ///< The time between lags.
   double beta = 0;
 
-  [[nodiscard]] Value at(int lag) const;
+  [[nodiscard]] Estimate at(int lag) const;
   /// The gap of the one cosh that has the correlator's sums over the two halves of these lags.
-  [[nodiscard]] Value gap_between(int first, int last) const;
+  [[nodiscard]] Estimate gap_between(int first, int last) const;
   /// From the earliest stretch after which higher states no longer show. NaN if there is none, or
   /// if the gap is too small for the temperature or too noisy to mean anything.
-  [[nodiscard]] Value fitted_gap() const;
+  [[nodiscard]] Estimate fitted_gap() const;
 };
 
 }  // namespace beadwork::stats

@@ -71,7 +71,7 @@ Statistic Jackknife::controlled(const Statistic& statistic) const {
   };
 }
 
-Value Jackknife::estimate(const Statistic& statistic) const {
+Estimate Jackknife::estimate(const Statistic& statistic) const {
   if (rest_.empty()) return {NAN, NAN};
   const double mean = controlled(statistic)(total_);
   if (rest_.size() < 2) return {mean, NAN};

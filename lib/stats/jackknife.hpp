@@ -5,15 +5,13 @@
 #include <span>
 #include <vector>
 
+#include "base/estimate.hpp"
+
 namespace beadwork::stats {
 
 using Sums = std::vector<double>;
 /// A quantity such as a weighted mean, which does not change when all sums are scaled alike.
 using Statistic = std::function<double(std::span<const double>)>;
-
-struct Value {
-  double mean = 0, error = 0;
-};
 
 /// Leaves out one cell at a time. Controls are statistics that are known to be zero, the most
 /// useful first: the multiple of them that gives the least variance is subtracted from each
@@ -23,7 +21,7 @@ class Jackknife {
   explicit Jackknife(const std::vector<Sums>& cells, const std::vector<Statistic>& controls = {});
 
   /// The error is NaN with fewer than two cells.
-  [[nodiscard]] Value estimate(const Statistic& statistic) const;
+  [[nodiscard]] Estimate estimate(const Statistic& statistic) const;
   /// The statistic with the controls subtracted.
   [[nodiscard]] Statistic controlled(const Statistic& statistic) const;
   /// What makes an error that is itself uncertain the root mean square of the true deviation.

@@ -15,23 +15,29 @@ void add_to(Fixed& sum, Fixed term) {
   sum = static_cast<Fixed>(static_cast<Unsigned>(sum) + static_cast<Unsigned>(term));
 }
 
+void append_words(std::span<const Fixed> numbers, std::vector<std::int64_t>& words) {
+  words.reserve(words.size() + 2 * numbers.size());
+  for (const Fixed number : numbers) {
+    words.push_back(static_cast<std::int64_t>(number >> 64));
+    words.push_back(static_cast<std::int64_t>(number));
+  }
+}
+
 }  // namespace
 
 Fixed from_limbs(std::span<const std::int64_t> digits) {
-  Unsigned number = 0;
-  for (int n = 0; n < limbs; ++n) number = (number << 32) + static_cast<Unsigned>(Fixed{digits[n]});
-  return static_cast<Fixed>(number);
+  static_assert(limbs == 4);
+  const std::uint64_t high =
+      (static_cast<std::uint64_t>(digits[0]) << 32) + static_cast<std::uint64_t>(digits[1]);
+  const Fixed low = Fixed{digits[2]} * (std::int64_t{1} << 32) + digits[3];
+  return static_cast<Fixed>((Unsigned{high} << 64) + static_cast<Unsigned>(low));
 }
 
 double to_double(Fixed number) { return static_cast<double>(number) * 0x1p-64; }
 
 std::vector<std::int64_t> to_words(std::span<const Fixed> numbers) {
   std::vector<std::int64_t> words;
-  words.reserve(2 * numbers.size());
-  for (const Fixed number : numbers) {
-    words.push_back(static_cast<std::int64_t>(number >> 64));
-    words.push_back(static_cast<std::int64_t>(number));
-  }
+  append_words(numbers, words);
   return words;
 }
 
@@ -82,8 +88,10 @@ void Series::add(std::int64_t sweeps, int shift, int groups, std::span<const std
   const int growth = this->shift() - old_shift;
   if (growth > 0) {
     std::vector<Fixed> merged(bins() * size);
-    for (std::size_t n = 0; n < old_bins * size; ++n)
-      add_to(merged[(n / size >> growth) * size + n % size], sums_[n]);
+    for (std::size_t bin = 0; bin < old_bins; ++bin) {
+      for (std::size_t n = 0; n < size; ++n)
+        add_to(merged[(bin >> growth) * size + n], sums_[bin * size + n]);
+    }
     sums_ = std::move(merged);
   }
   sums_.resize(bins() * size);
@@ -111,8 +119,8 @@ double Series::total(int tally) const {
 }
 
 std::vector<std::int64_t> Series::pack() const {
-  std::vector<std::int64_t> words = to_words(sums_);
-  words.insert(words.begin(), {groups_, tallies_, bits_, sweeps_});
+  std::vector<std::int64_t> words{groups_, tallies_, bits_, sweeps_};
+  append_words(sums_, words);
   return words;
 }
 

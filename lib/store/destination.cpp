@@ -69,10 +69,11 @@ void Destination::claim_named(const fs::path& path, Mode mode) {
     }
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
-  if (existed_ && mode == Mode::create) {
+  if (existed_ && (mode == Mode::create || mode == Mode::start)) {
     release();
-    throw InputError(fmt::format(
-        "{} exists; pass --force to replace it, or choose another name with -o", path.string()));
+    throw InputError(
+        fmt::format("{} exists; pass {}--force to replace it, or choose another name with -o",
+                    path.string(), mode == Mode::start ? "--resume to continue it or " : ""));
   }
 }
 

@@ -11,10 +11,12 @@ namespace beadwork::store {
 /// kernel holds the lock, so it ends with the process however that dies.
 class Destination {
  public:
-  enum class Mode { create, overwrite, resume };
+  /// `start` is `create` for a file that could have been resumed.
+  enum class Mode { create, start, overwrite, resume };
 
   /// Without a path, takes the first free one of `<stem>.h5`, `<stem>-2.h5`, ...; in `resume` mode
-  /// always `<stem>.h5`. Throws InputError if the file is claimed, or exists in `create` mode, and
+  /// always `<stem>.h5`. Throws InputError if the file is claimed, or exists in `create` or `start`
+  /// mode, and
   /// SystemError if it cannot be written. The file itself is not touched.
   Destination(const std::optional<std::filesystem::path>& path, const std::string& stem, Mode mode,
               const std::string& extension = ".h5");

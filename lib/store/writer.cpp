@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 #include <tuple>
 
 namespace beadwork::store {
@@ -44,19 +45,46 @@ std::vector<hsize_t> chunk_shape(std::vector<hsize_t> shape, hsize_t element_byt
   return shape;
 }
 
-Handle link_properties() {
-  Handle properties(H5Pcreate(H5P_LINK_CREATE));
-  check(H5Pset_char_encoding(properties, H5T_CSET_UTF8));
+// Making a list of properties costs about as much as writing a small dataset, so these are made
+// once and never closed.
+
+hid_t link_properties() {
+  static const hid_t kept = [] {
+    Handle properties(H5Pcreate(H5P_LINK_CREATE));
+    check(H5Pset_char_encoding(properties, H5T_CSET_UTF8));
+    return properties.release();
+  }();
+  return kept;
+}
+
+hid_t group_properties() {
+  static const hid_t kept = [] {
+    Handle properties(H5Pcreate(H5P_GROUP_CREATE));
+    check(H5Pset_link_creation_order(properties, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
+    check(H5Pset_obj_track_times(properties, false));
+    return properties.release();
+  }();
+  return kept;
+}
+
+Handle dataset_properties(H5D_layout_t layout) {
+  Handle properties(H5Pcreate(H5P_DATASET_CREATE));
+  check(H5Pset_obj_track_times(properties, false));
+  check(H5Pset_layout(properties, layout));
   return properties;
+}
+
+hid_t small_dataset_properties(hsize_t bytes) {
+  static const hid_t empty = dataset_properties(H5D_CONTIGUOUS).release();
+  static const hid_t compact = dataset_properties(H5D_COMPACT).release();
+  return bytes == 0 ? empty : compact;
 }
 
 }  // namespace
 
 Writer Writer::group(const std::string& name) const {
-  const Handle creation(H5Pcreate(H5P_GROUP_CREATE));
-  check(H5Pset_link_creation_order(creation, H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED));
-  check(H5Pset_obj_track_times(creation, false));
-  return Writer(Handle(H5Gcreate2(group_, name.c_str(), link_properties(), creation, H5P_DEFAULT)));
+  return Writer(
+      Handle(H5Gcreate2(group_, name.c_str(), link_properties(), group_properties(), H5P_DEFAULT)));
 }
 
 void Writer::attribute(const char* name, const std::string& text) const {
@@ -92,11 +120,12 @@ void Writer::texts(const std::map<std::string, std::string>& texts) const {
 }
 
 void Writer::record(const result::Record& record) const {
+  std::set<std::string> groups;
   for (const auto& entry : record) {
     const std::string& name = entry.first;
     for (auto end = name.find('/'); end != std::string::npos; end = name.find('/', end + 1)) {
       const std::string parent = name.substr(0, end);
-      if (check(H5Lexists(group_, parent.c_str(), H5P_DEFAULT)) == 0) std::ignore = group(parent);
+      if (groups.insert(parent).second) std::ignore = group(parent);
     }
     std::visit([&](const auto& values) { data(name, values); }, entry.second);
   }
@@ -116,19 +145,18 @@ void Writer::write_attribute(const char* name, hid_t type, const void* values,
 void Writer::write_data(const std::string& name, hid_t type, const void* values,
                         std::vector<hsize_t> shape) const {
   const hsize_t bytes = element_count(shape) * H5Tget_size(type);
-  const Handle creation(H5Pcreate(H5P_DATASET_CREATE));
-  check(H5Pset_obj_track_times(creation, false));
+  std::optional<Handle> chunked;
   if (bytes > compact_bytes) {
     if (shape.empty()) shape = {1};  // A scalar cannot be chunked.
     const std::vector<hsize_t> chunk = chunk_shape(shape, H5Tget_size(type));
+    const Handle& creation = chunked.emplace(dataset_properties(H5D_CHUNKED));
     check(H5Pset_chunk(creation, static_cast<int>(chunk.size()), chunk.data()));
     check(H5Pset_fletcher32(creation));
     check(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
-  } else if (bytes > 0) {
-    check(H5Pset_layout(creation, H5D_COMPACT));
   }
   const Handle dataset(H5Dcreate2(group_, name.c_str(), type, data_space(shape), link_properties(),
-                                  creation, H5P_DEFAULT));
+                                  chunked ? *chunked : small_dataset_properties(bytes),
+                                  H5P_DEFAULT));
   if (bytes > 0) check(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
 }
 

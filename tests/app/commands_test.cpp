@@ -91,12 +91,19 @@ TEST_CASE("a result is replaced only with --force") {
   const Workshop shop;
   shop.expect(0, "beadwork run well.ini", "Wrote well.h5");
   const std::string first = shop.read("well.h5");
-  shop.expect(2, "beadwork run well.ini -o well.h5", "--force");
+  shop.expect(2, "beadwork run well.ini -o well.h5", "--resume to continue it or --force");
+  shop.expect(2, "beadwork run well.h5", "it is a result file");
   shop.expect(0, "beadwork run well.ini --run.seed=2", "Wrote well-2.h5");
   shop.expect(2, "beadwork run well.ini -o well.h5 --force --run.walkers=1e6 --path.slices=65536");
   CHECK((shop.read("well.h5") == first));
   shop.expect(0, "beadwork run well.ini --run.seed=2 -o well.h5 --force");
   CHECK(shop.difference("well.h5", "well-2.h5").empty());
+}
+
+TEST_CASE("a gap that run.error names and the run cannot resolve is explained") {
+  const Json run = Workshop().json(
+      "beadwork run well.ini --system.beta=0.5 --correlators.x=x '--run.error=gap_x: 0.01'");
+  CHECK(mentions(run["warnings"].dump(), "beta times the gap is below 1"));
 }
 
 TEST_CASE("an unwritable place is found before the device is looked for") {

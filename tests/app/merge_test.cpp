@@ -1,6 +1,7 @@
 #include <csignal>
 
 #include "app/workshop.hpp"
+#include "store/store.hpp"
 
 namespace beadwork::test {
 namespace {
@@ -37,6 +38,19 @@ TEST_CASE("merging shrinks the statistical error, and not that of the time step"
   CHECK(number(merged, "time_step_error") / time_step > 0.75);
   CHECK(shop.json("beadwork show merged.h5")["observables"] == merged["observables"]);
   shop.expect(0, "beadwork report merged.h5");
+}
+
+TEST_CASE("bins of another action than the config now means are neither merged nor resumed") {
+  const Workshop shop;
+  const std::string run = "beadwork run well.ini --run.sweeps=500 ";
+  shop.expect(0, run + "-o a.h5");
+  shop.expect(0, run + "-o b.h5 --run.seed=2");
+  result::Study study = store::load(shop / "a.h5", true);
+  study.points[0].action = "fourth-order";
+  store::save(shop / "a.h5", study);
+  const std::string reason = "a.h5: it was sampled with the fourth-order action";
+  shop.expect(2, run + "-o a.h5 --resume", reason);
+  shop.expect(2, "beadwork merge b.h5 a.h5", reason);
 }
 
 TEST_CASE("unequal and unfinished runs are weighted by their samples") {

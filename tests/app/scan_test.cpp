@@ -1,11 +1,14 @@
 #include "services/scan.hpp"
 
 #include <fmt/core.h>
+#include <sched.h>
 
 #include <csignal>
 
 #include "app/workshop.hpp"
 #include "base/errors.hpp"
+#include "config/read.hpp"
+#include "services/stored.hpp"
 
 namespace beadwork::test {
 namespace {
@@ -29,6 +32,51 @@ TEST_CASE("values are lists, ranges in steps and ranges by factors") {
   CHECK(services::parse_values("1:3,8:64:x2", "") == Values{1, 2, 3, 8, 16, 32, 64});
   for (const char* text : {"", "1,,2", "one", "1:2:0", "2:1", "1:8:x1", "1:1e9", "1:2:3:4"})
     CHECK_THROWS_AS(services::parse_values(text, ""), InputError);
+}
+
+TEST_CASE("values may name units") {
+  const auto series = [](const std::string& units, const std::string& values) {
+    return services::scan_series(config::parse("[system]\nunits = " + units, "a.ini"),
+                                 {"system.temperature=" + values});
+  };
+  const auto configs = series("atomic", "300*kelvin,600*kelvin:900*kelvin:300*kelvin").configs;
+  REQUIRE(configs.size() == 3);
+  for (int n = 0; n < 3; ++n)
+    CHECK(configs[n].system.beta == doctest::Approx(315775.025 / (300 * (n + 1))));
+  CHECK_THROWS_WITH_AS(series("natural", "300*kelvin"), doctest::Contains("set system.units"),
+                       InputError);
+}
+
+TEST_CASE("a config's warnings come once, before anything runs") {
+  const Workshop shop;
+  const std::string said =
+      shop.expect(1, no_device + scan + "--species.A.mass=1 --vary system.mass=1,2",
+                  "warning: --system.mass: every species has its own")
+          .err;
+  CHECK(said.find("warning:") == said.rfind("warning:"));
+}
+
+TEST_CASE("one host thread gives the same bits as several") {
+  const Workshop shop;
+  const std::string command = scan +
+                              "--measure.density=none --run.warmup=auto --run.sweeps=none "
+                              "--run.error=1e-3 --vary system.beta=4:11 ";
+  shop.expect(0, command + "-o several.h5");
+  shop.expect(0, fmt::format("taskset -c {} {} -o one.h5", sched_getcpu(), command));
+  CHECK(shop.difference("several.h5", "one.h5") == "");
+}
+
+TEST_CASE("observables are extrapolated by name") {
+  result::Study study{true, {}, {}};
+  for (const int slices : {8, 16, 32}) {
+    result::Point& point = study.points.emplace_back();
+    point.values = {{"path.slices", slices}};
+    point.status = result::Status::done;
+    point.slices = slices;
+    point.observables = {{"a", "", {1, 0.01}}, {"b", "", {5, 0.01}}};
+  }
+  std::ranges::reverse(study.points[2].observables);
+  CHECK(services::extrapolated(study).at(0).estimate.mean == doctest::Approx(1));
 }
 
 TEST_CASE("a grid gives every point its exact energy, in shared launches") {

@@ -173,14 +173,18 @@ TEST_CASE("limits name their key") {
 }
 
 TEST_CASE("what is doubtful but has a reading gets a warning") {
-  for (const Case& one :
-       std::vector<Case>{{"[parameters]\nk = 1", 4, "nothing uses it"},
-                         {"[species.A]\nspin = 1", 4, "nothing uses it"},
-                         {"particles = 2\nmass = 1,5", 4, "two values 1 and 5"},
-                         {"pair = r", 3, "no pairs"},
-                         {"external = k*x\n[parameters]\nK = 1", 5, "read it as \"k\""},
-                         {"units = mev-fm\nmass = 1/41.47", 4, "MeV/c^2"},
-                         {"[path]\nslices = 7\naction = fourth-order", 4, "rounded up to 8"}}) {
+  for (const Case& one : std::vector<Case>{
+           {"[parameters]\nk = 1", 4, "nothing uses it"},
+           {"[species.A]\nspin = 1", 4, "nothing uses it"},
+           {"particles = 2\nmass = 1,5", 4, "two values 1 and 5"},
+           {"pair = r", 3, "no pairs"},
+           {"mass = 2\n[species.A]\nmass = 1\n[species.B]\nmass = 3", 3, "set species.A.mass"},
+           {"statistics = bosons\n[species.A]\nstatistics = fermions", 3, "every species"},
+           {"pair = r\n[species.A]\ncount = 1\n[species.B]\ncount = 1\n[pairs]\nA-B = r^2", 3,
+            "every pair"},
+           {"external = k*x\n[parameters]\nK = 1", 5, "read it as \"k\""},
+           {"units = mev-fm\nmass = 1/41.47", 4, "MeV/c^2"},
+           {"[path]\nslices = 7\naction = fourth-order", 4, "rounded up to 8"}}) {
     const Config config = with(one.text);
     INFO(one.text);
     REQUIRE(config.warnings.size() == 1);
@@ -189,6 +193,17 @@ TEST_CASE("what is doubtful but has a reading gets a warning") {
   }
   CHECK(
       holds(from_text("[system]\nunits = atomic\ntemperature = 300").warnings.at(0), "300*kelvin"));
+  CHECK(with("mass = 2\n[species.A]\nmass = 1\n[species.B]\ncount = 1").warnings.empty());
+}
+
+TEST_CASE("a unit's symbol gets advice that works") {
+  const auto at = [](const std::string& rest) {
+    return [rest] { from_text("[system]\ntemperature = " + rest); };
+  };
+  check_refused(at("20 K\nunits = atomic"), "a.ini:2", "write 20*kelvin");
+  check_refused(at("20*K\nunits = atomic"), "a.ini:2", "write kelvin");
+  check_refused(at("20 kelvin\nunits = atomic"), "a.ini:2", "write 20*kelvin");
+  check_refused(at("20 K"), "a.ini:2", "no known name; leave units out");
 }
 
 }  // namespace

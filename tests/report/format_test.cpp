@@ -17,6 +17,9 @@ TEST_CASE("a mean is rounded at the second digit of its error") {
   CHECK(with_error({12345.6, 234}) == "12350 ± 230");
   CHECK(with_error({1.23456e-9, 2.5e-12}) == "1.2346e-9 ± 0.0025e-9");
   CHECK(with_error({-4.5678e12, 1.2e10}) == "-4.568e12 ± 0.012e12");
+  CHECK(with_error({0, 5.3e-6}) == "0 ± 5.3e-6");
+  CHECK(with_error({-4e-8, 5.3e-6}) == "0 ± 5.3e-6");
+  CHECK(with_error({6e-8, 5.3e-6}) == "0.1e-6 ± 5.3e-6");
   CHECK(with_error({0.5, 1e-19}) == "0.5 ± 1.0e-19");
   CHECK(with_error({1, 0}) == "1 ± 0");
   CHECK(with_error({1.23456789, NAN}) == "1.23457 ± ?");

@@ -54,7 +54,7 @@ TEST_CASE("blocking finds a known correlation time") {
   const double cells = 64.0 * series.independent_blocks();
   CHECK(series.independent_blocks() <= 4096 / (9 * 12));
   CHECK(std::abs(series.correlation_bins() / 9 - 1) < 4.5 * std::sqrt(2 / cells) + 0.03);
-  const Value value = Jackknife(cells_of(table, series.independent_blocks())).estimate(mean);
+  const Estimate value = Jackknife(cells_of(table, series.independent_blocks())).estimate(mean);
   CHECK(std::abs(value.error / std::sqrt(9.0 / (4096 * 64)) - 1) <
         4.5 * std::sqrt(0.5 / cells) + 0.015);
   CHECK(series.drift(512) < 4.5);
@@ -81,15 +81,15 @@ TEST_CASE("a control removes the noise that it shares, and a repeated one does n
     cells.push_back({1, 5 + 3 * shared + 0.1 * normal(engine), shared});
   }
   const Statistic control = [](std::span<const double> sums) { return sums[2] / sums[0]; };
-  const Value value = Jackknife(cells, {control, control}).estimate(mean);
+  const Estimate value = Jackknife(cells, {control, control}).estimate(mean);
   CHECK(std::abs(value.error / 0.005 - 1) < 4.5 * std::sqrt(0.5 / 400));
   CHECK(std::abs(value.mean - 5) < 4.5 * value.error);
 }
 
 TEST_CASE("extrapolation follows the order that the data show") {
   for (const double order : {0.5, 1.5, 2.0, 4.0}) {
-    std::vector<Value> levels;
-    std::vector<std::pair<double, Value>> points;
+    std::vector<Estimate> levels;
+    std::vector<std::pair<double, Estimate>> points;
     for (const double step : {1.0, 0.5, 0.25, 0.125}) {
       levels.push_back({1 - std::pow(step, order) * (1 + 0.2 * step), 1e-7});
       points.emplace_back(step, levels.back());
@@ -117,7 +117,7 @@ TEST_CASE("the fitted gap is that of the lowest state") {
   }
   const Correlator correlator{
       Jackknife(cells), [](auto sums, int lag) { return sums[1 + lag] / sums[0]; }, 41, 0.125, 10};
-  const Value gap = correlator.fitted_gap();
+  const Estimate gap = correlator.fitted_gap();
   CHECK(std::abs(gap.mean - 0.7) < 4.5 * gap.error);
   CHECK(gap.error < 0.005);
 }

@@ -38,7 +38,9 @@ function verticalRange(figure) {
 function horizontalRange(figure) {
   const [low, high] = extent(figure.series.flatMap((series) => series.x));
   const margin = figure.series[0].style === "line" ? 0 : 0.04 * (high - low);
-  return low < high ? { min: low - margin, max: high + margin } : {};
+  // However short the warm-up is, its shading is wide enough to see.
+  const min = figure.marksWarmup ? Math.min(low - margin, -0.04 * high) : low - margin;
+  return low < high ? { min, max: high + margin } : {};
 }
 
 // The same length for a unit on both axes.
