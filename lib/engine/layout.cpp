@@ -58,10 +58,12 @@ std::vector<int> fitting_strips(const Model& model, int longest, int slices) {
   const bool smoothed = model.virial && !model.exchange;
   while (longest > 4 && !model.checkerboard && longest * (smoothed ? 2 * longest - 1 : 8) > slices)
     longest /= 2;
+  const auto is_wasteful = [&](int strip) {
+    const int swept = swept_slices(model, slices, strip);
+    return strip >= 2 * swept || (strip < swept && divide_up(swept, strip) * strip > 1.15 * swept);
+  };
   int usual = longest;
-  while (usual > 2 && (usual >= 2 * slices ||
-                       (usual < slices && divide_up(slices, usual) * usual > 1.15 * slices)))
-    usual /= 2;
+  while (usual > 2 && is_wasteful(usual)) usual /= 2;
   std::vector<int> strips = {std::min(usual, slices + slices % 2)};
   if (!model.config.path.slices) return strips;
   // One size more than the longest can save a round of work-items.

@@ -58,8 +58,8 @@ void size_memory(const Model& model, Residence residence, int packs, Layout& lay
 /// Where the paths can be kept, the best first.
 std::vector<Residence> residences(const Model& model, const Layout& layout) {
   const Shape& shape = layout.shape;
-  const bool one_strip =
-      layout.fixed && shape.slots == static_cast<uint>(layout.strip) && shape.swept == shape.slices;
+  const bool one_strip = layout.fixed && shape.slots == static_cast<uint>(layout.strip) &&
+                         shape.swept == shape.slices && layout.strip * model.coordinates() <= 12;
   const bool one_block =
       layout.block == model.particles() && layout.measure_block == model.particles();
   if (one_strip && one_block && layout.items() == 1 && !model.shifts && !model.many_body &&
@@ -68,9 +68,27 @@ std::vector<Residence> residences(const Model& model, const Layout& layout) {
   return {Residence::local_memory, Residence::global_memory};
 }
 
-/// Single beads need an even number of slices.
-int usual_sweep(const Model& model, int slices) {
-  return model.checkerboard && slices > 1 ? slices - slices % 2 : slices;
+/// Over 1 where a large ensemble would spend more than a quarter as much again on padding.
+double waste(const Model& model, const Layout& layout) {
+  const Shape& shape = layout.shape;
+  const double padding = shape.strips * layout.strip - shape.slices;
+  const double needed = (shape.slots - padding) * model.coordinates() * model.number_bytes();
+  const double taken = static_cast<double>(layout.group_bytes) / layout.group_walkers();
+  return std::max(1.0, taken / (1.25 * needed + 32e6 / layout.load.walkers));
+}
+
+/// For one work-item that sweeps a whole pack.
+Layout place_serially(const Model& model, const device::Info& device, Layout layout, int strip) {
+  count_slots(model, strip, swept_slices(model, layout.load.slices, strip), layout);
+  layout.shape.columns = layout.shape.team = 1;
+  if (!model.checkerboard) layout.owned = (device.gpu ? 64 : 2048) / (strip * layout.block);
+  for (const Residence residence : residences(model, layout)) {
+    size_memory(model, residence, 1, layout);
+    if (layout.local_bytes <= device.local_bytes) break;
+  }
+  if (strip > 2 && waste(model, layout) > 1)
+    return place_serially(model, device, layout, strip - 2);
+  return layout;
 }
 
 /// Tries every sensible way to lay walkers over work-groups, and keeps the one that looks fastest.
@@ -89,7 +107,8 @@ class Search {
 
   void try_strip(Layout layout, int strip) {
     const int slices = layout.load.slices;
-    count_slots(model_, strip, usual_sweep(model_, slices), layout);
+    count_slots(model_, strip, model_.checkerboard ? swept_slices(model_, slices, strip) : slices,
+                layout);
     try_columns(layout);
     // Bridges can leave out the few slices that would need one more warp.
     const int whole = slices / strip;
@@ -151,15 +170,6 @@ class Search {
     }
   }
 
-  /// Over 1 where a large ensemble would spend more than a quarter as much again on padding.
-  [[nodiscard]] double waste(const Layout& layout) const {
-    const Shape& shape = layout.shape;
-    const double padding = shape.strips * layout.strip - shape.slices;
-    const double needed = (shape.slots - padding) * model_.coordinates() * model_.number_bytes();
-    const double taken = static_cast<double>(layout.group_bytes) / shape.packs;
-    return std::max(1.0, taken / (1.25 * needed + 32e6 / layout.load.walkers));
-  }
-
   void try_registers(Layout layout) {
     const int least = model_.coordinates() == 1 && !model_.doubles ? 80 : 128;
     for (const int registers : {255, 168, 128, 96, 80, 64}) {
@@ -169,7 +179,7 @@ class Search {
       if (groups_on_a_unit(layout) == 0 && device_.gpu) continue;
       // Waste and unusual limits are last resorts, as for a large work-group that the user gave.
       const double time = gpu_time(model_, costs_, device_.compute_units, layout) *
-                          (usual && waste(layout) <= 1 ? 1 : 100 * waste(layout));
+                          (usual && waste(model_, layout) <= 1 ? 1 : 100 * waste(model_, layout));
       if (time < 0.999 * least_) std::tie(best_, least_) = std::pair(layout, time);
     }
   }
@@ -185,19 +195,14 @@ class Search {
 
 }  // namespace
 
+int swept_slices(const Model& model, int slices, int strip) {
+  if (model.checkerboard) return slices == 1 ? 1 : slices - slices % 2;
+  return 8 * (slices % strip) <= slices ? slices - slices % strip : slices;
+}
+
 Layout place(const Model& model, const Costs& costs, const device::Info& device, Layout layout,
              const std::vector<int>& strips) {
-  if (layout.serial) {
-    count_slots(model, strips[0], usual_sweep(model, layout.load.slices), layout);
-    layout.shape.columns = layout.shape.team = 1;
-    if (!model.checkerboard)
-      layout.owned = (device.gpu ? 64 : 2048) / (layout.strip * layout.block);
-    for (const Residence residence : residences(model, layout)) {
-      size_memory(model, residence, 1, layout);
-      if (layout.local_bytes <= device.local_bytes) break;
-    }
-    return layout;
-  }
+  if (layout.serial) return place_serially(model, device, layout, strips[0]);
   Search search(model, costs, device);
   for (const int strip : strips) search.try_strip(layout, strip);
   layout = search.best();

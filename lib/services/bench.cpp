@@ -46,8 +46,7 @@ BenchRow time_workload(const device::Context& context, const engine::Limits& lim
 
 }  // namespace
 
-Bench bench(const std::string& device,
-            const std::function<void(const std::string&, double)>& on_progress) {
+Bench bench(const std::string& device, const OnPhase& on_progress) {
   const DeviceChoice choice(device);
   const device::Context context(choice.info());
   const int units = choice.info().compute_units;

@@ -75,8 +75,7 @@ std::string compare_with_exact(const result::Point& point,
   return {};
 }
 
-std::vector<Check> selftest(const std::string& device,
-                            const std::function<void(const std::string&, double)>& on_progress) {
+std::vector<Check> selftest(const std::string& device, const OnPhase& on_progress) {
   const DeviceChoice choice(device);
   std::vector<Check> checks = {check_philox(choice.info())};
   RunOptions options;

@@ -143,7 +143,7 @@ const std::vector<std::string>& sweepable_settings() {
 
 result::Timings sweep(const config::Config& config, const std::string& device,
                       const std::vector<SweptSetting>& settings, int repeats,
-                      const std::function<void(const std::string&, double)>& on_progress) {
+                      const OnPhase& on_progress) {
   engine::Profile profile;
   const DeviceChoice choice(device);
   const device::Context context(choice.info());

@@ -45,6 +45,11 @@ TEST_CASE("cycle lengths and the superfluid fraction of the ideal trap") {
   check_close(observable(point, "superfluid_fraction"), {1 - inertia / rigid, 0}, 3e-3);
 }
 
+TEST_CASE("exchange on a ring that does not fill its strips") {
+  // Free particles have no time-step error.
+  check_case("box_bosons_8", false, 2e-3, {"path.slices=9"});
+}
+
 TEST_CASE("a mixture of bosons exchanges only within each species") {
   const result::Point point = finished(
       config_of(trap + Settings{"system.beta=1.5", "run.error=0.008"},
