@@ -84,6 +84,13 @@ INLINE Point block_start(const Walker* w, Row row, const Link* link, int block, 
   return moved_by_images(w, p, (scalar)laps, link->images);
 }
 
+// A GPU needs the loads of all taps under way at once; a CPU would only compile for longer.
+#if LANES == 1
+#define TAP_LOOP UNROLL
+#else
+#define TAP_LOOP NO_UNROLL
+#endif
+
 /// The line's ends are weighted means of the first beads of nearby blocks.
 INLINE Line line_through(const Walker* w, Row row, const Link* link, uint start, uint level) {
   const bool ring = level + 1 == BLOCK_LEVELS || RESIDENCE == IN_REGISTERS;
@@ -101,8 +108,8 @@ INLINE Line line_through(const Walker* w, Row row, const Link* link, uint start,
   line.end = times((real)(line.own_weight), right);
   if (ring || EXCHANGE) return line;
   const int blocks = ((w->shape.strips - 1) >> shift) + 1, taps = blocks / 2;
-  UNROLL for (int n = 1; n <= MAX_TAPS; n++) {
-    if (SHORT_RING && n > taps) break;
+  TAP_LOOP for (int n = 1; n <= MAX_TAPS; n++) {
+    if ((SHORT_RING || LANES > 1) && n > taps) break;
     const real weight = (real)(w->setup->smoothing[level][n]);
     const Point before = block_start(w, row, link, block - min(n, taps), blocks, shift);
     const Point after = block_start(w, row, link, block + 1 + min(n, taps), blocks, shift);
