@@ -23,10 +23,7 @@ BenchRow time_workload(const device::Context& context, const engine::Limits& lim
   const engine::Layout& layout = ensemble.layout();
   // Long enough to hold the measurements in their usual proportion, where the time allows.
   tuner::Stride stride = ensemble.stride(0.25);
-  const tuner::Workload workload{0, layout.groups(), layout.group_walkers(),
-                                 layout.resident_groups};
-  engine::LaunchPlan plan = tuner::Tuner(context.info(), {}, workload, {}).best();
-  plan.sweeps_per_launch = stride.sweeps_per_launch;
+  const engine::LaunchPlan plan = ensemble.usual_plan(context.info(), stride);
   std::array<double, 3> rates{};
   for (double& rate : rates) rate = ensemble.rate(plan, stride.launches);
   std::ranges::sort(rates);

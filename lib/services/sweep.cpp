@@ -84,6 +84,7 @@ Entry make_entry(const device::Context& context, const config::Config& config,
   entry.plan = {stride.sweeps_per_launch,
                 tuner::groups_in_chunk(layout.group_walkers(), config.launch.chunk.value_or(0)),
                 config.launch.queues.value_or(1)};
+  if (!launch_only) entry.plan = entry.ensemble->usual_plan(context.info(), stride);
   if (setting == "chunk")
     entry.plan.chunk_groups = tuner::groups_in_chunk(layout.group_walkers(), value);
   if (setting == "queues") entry.plan.queues = value;

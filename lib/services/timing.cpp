@@ -39,6 +39,15 @@ tuner::Stride TimedEnsemble::stride(double seconds) const {
   return tuner::choose_stride(model_, layout(), 1, sweep_seconds_, {seconds}, late_tick);
 }
 
+engine::LaunchPlan TimedEnsemble::usual_plan(const device::Info& device,
+                                             const tuner::Stride& stride) const {
+  const tuner::Workload workload{0, layout().groups(), layout().group_walkers(),
+                                 layout().resident_groups};
+  engine::LaunchPlan plan = tuner::Tuner(device, model_.config.launch, workload, {}).best();
+  plan.sweeps_per_launch = stride.sweeps_per_launch;
+  return plan;
+}
+
 engine::Flush TimedEnsemble::enqueue(const engine::LaunchPlan& plan, std::int64_t tick,
                                      std::int64_t sweeps) {
   sweep_ += sweeps;

@@ -18,6 +18,10 @@ class TimedEnsemble {
   /// The launches that a run would use for a flush of about this long.
   [[nodiscard]] tuner::Stride stride(double seconds) const;
 
+  /// The chunk and the queues with which a run would start.
+  [[nodiscard]] engine::LaunchPlan usual_plan(const device::Info& device,
+                                              const tuner::Stride& stride) const;
+
   /// Bead updates a second over two flushes, with the host's part, as deep into a long run.
   double rate(const engine::LaunchPlan& plan, int launches);
 

@@ -34,6 +34,8 @@ TEST_CASE("Oclgrind: single beads") {
 TEST_CASE("Oclgrind: windows in global memory") {
   check_clean("trio", single_beads + "--path.slices=1021 --run.sweeps=1");
   check_clean("trio", "--path.slices=1021 --run.sweeps=1");
+  check_clean("crowd", single_beads +
+                           "--system.particles=10 --path.slices=301 --run.warmup=0 --run.sweeps=1");
 }
 
 TEST_CASE("Oclgrind: bridges, shifts and every observable") {
