@@ -29,8 +29,10 @@ Work work_of(const Model& model, const Costs& costs, const Layout& layout) {
   // A bridge spans about a third of the ring, and its work-items add up each other's sums.
   const double segment = std::min<double>(columns, shape.strips / 3.0);
   const double sums = std::min(segment, FOLDED_COLUMNS + segment / FOLD) * 2.5 * (axes + 0.5);
+  // Few particles give a work-item little else to do while it waits at a barrier.
+  const double exposed = particles <= few_particles ? 2 : 1;
   const double moves = strip * bead * raggedness(model, layout) +
-                       (model.checkerboard ? 80 : (600 + sums) / layout.block);
+                       (model.checkerboard ? 80 * exposed : (600 * exposed + sums) / layout.block);
   const double partners = divide_up(particles - layout.block, team) + layout.block - 1;
   const double measuring =
       (strip * (40 * axes + pair * (particles - (layout.measure_block + 1) / 2.0)) + 100 * axes) *
@@ -99,10 +101,15 @@ double gpu_time(const Model& model, const Costs& costs, int compute_units, const
   const Work work = work_of(model, costs, layout);
   double time = work.other * std::hypot(load, 2) +
                 work.partners * std::hypot(load, 2 + waiting(model, costs, layout, groups));
-  time *= std::max(1.0, wanted / room) * (1 + 0.011 * warps) / layout.shape.swept;
+  // However few groups are left for a second wave, it lasts as long as one of them alone.
+  const double alone = std::hypot(1.0 * warps / schedulers, 2) / std::hypot(load, 2);
+  if (wanted > room) time *= std::max(wanted / room, 1 + alone);
+  time *= (1 + 0.011 * warps) / layout.shape.swept;
   if (layout.residence == Residence::global_memory) time *= 1.16;
   time *= 1 + 0.09 * std::log2(layout.windows());
+  // Values that find no register go to memory.
   if (layout.registers < 168 && model.particles() > few_particles) time *= 1.07;
+  if (layout.registers < 168 && layout.strip > 8 && model.coordinates() > 1) time *= 1.15;
   return time;
 }
 

@@ -28,8 +28,8 @@ double survey_cost(const Model& model, int slices, bool serial);
 /// The work-groups that a GPU's compute unit has room for; 0 if not even one.
 int groups_on_a_unit(const Layout& layout);
 
-/// In proportion to the time that a GPU takes for a bead's move. It is fitted to 700 timed layouts,
-/// within 11%; the one that it prefers is on average 3% slower than the best.
+/// In proportion to the time that a GPU takes for a bead's move. It is fitted to timed layouts of
+/// the workloads at many sizes; the one that it prefers is on average 3% slower than the best.
 double gpu_time(const Model& model, const Costs& costs, int compute_units, const Layout& layout);
 
 }  // namespace beadwork::engine
