@@ -22,9 +22,18 @@ INLINE void draw_ring(const Stream* stream, Shape shape, global real* first, uin
   }
 }
 
-/// For a start, `plain` holds the particles and then `starts` configurations, which the groups of
-/// walkers take in turn. The work-groups from `first_group` of the ensemble on lie at
-/// `first_place`.
+/// Carries the middle half of a ring along `way`, with a kink at each end.
+INLINE void add_kinks(Shape shape, global real* first, uint pack, scalar rate, real way) {
+  for (uint slice = 0; slice < shape.slices; slice++) {
+    const scalar inside = (scalar)shape.slices / 4 - fabs((scalar)slice - (scalar)shape.slices / 2);
+    first[slot_offset(shape, pack, slot_of_slice(shape, slice))] +=
+        way * clamp(inside * rate / 6 + 0.5f, (scalar)0, (scalar)1);
+  }
+}
+
+/// For a start, `plain` holds the particles, then `starts` configurations, which the groups of
+/// walkers take in turn, and then the way of the last one's kinks. The work-groups from
+/// `first_group` of the ensemble on lie at `first_place`.
 kernel void arrange(global real* paths, global scalar* plain, Shape shape, uint arrangement,
                     uint first_place, uint group_count, uint first_group, uint walkers, uint groups,
                     uint starts, uint2 key, uint stage, uint point) {
@@ -39,13 +48,17 @@ kernel void arrange(global real* paths, global scalar* plain, Shape shape, uint 
   if (arrangement == ARRANGE_START) {
     global const Particle* particles = (global const Particle*)plain;
     global const scalar* positions = (global const scalar*)(particles + PARTICLES);
-    Lanes centre;
-    for (uint lane = 0; lane < LANES; lane++)
-      centre.lane[lane] = positions[group_of(census, lane) % starts * COORDINATES + coordinate];
+    Lanes centre, way;
+    for (uint lane = 0; lane < LANES; lane++) {
+      const uint start = group_of(census, lane) % starts;
+      centre.lane[lane] = positions[start * COORDINATES + coordinate];
+      way.lane[lane] = start + 1 == starts ? positions[starts * COORDINATES + coordinate] : 0;
+    }
     const Stream stream = {
         {key.x, key.y}, census.first | stage << 20, coordinate % DIMENSIONS, point << 12};
     draw_ring(&stream, shape, first, pack, coordinate, particles[coordinate / DIMENSIONS],
               centre.all);
+    add_kinks(shape, first, pack, particles[0].kink_rate, way.all);
     for (uint n = 0; n < link_slots; n++) {
       first[slot_offset(shape, pack, extra_slot(shape, n))] =
           (real)((scalar)(n == SLOT_NEXT ? coordinate / DIMENSIONS : 0));

@@ -45,12 +45,11 @@ typedef struct {
   uint surveying, dwell_shift;
   uint segment;  // Strips between the fixed slices of a bridge.
   uint worm_length, worm_moves;
-  uint wells, free_axes;
-  uint wells_along[3];                  // Different places of wells on each axis.
+  uint free_axes;
   uint block_shifts[BLOCK_LEVELS - 1];  // A block has 1 << shift strips.
   uint lags, lag_step;
   uint faults, tallies, curves;  // Offsets in the output.
-  uint numbers;                  // Offset of Physics, Setup, particles, constants and wave vectors.
+  uint numbers;  // Offset of Physics, Setup, particles, their wells, constants and wave vectors.
 } Job;
 
 /// Numbers that the inner loops need.
@@ -69,7 +68,6 @@ typedef struct {
 
 /// Numbers that are read once in a while.
 typedef struct {
-  scalar wells[MAX_WELLS][3];
   scalar collective_step;
   scalar open_weight;    // Of a broken link, against an unstretched one.
   scalar reference;      // About beta times the energy; keeps the heat capacity's product small.
@@ -90,3 +88,10 @@ typedef struct {
   scalar kink_rate;                   // Its frequency times the time step, in bits.
   scalar start_memory, start_spread;  // The oscillator whose ring a path starts as.
 } Particle;
+
+/// Of one particle.
+typedef struct {
+  scalar count;
+  scalar along[3];  // Different places on each axis of a box.
+  scalar at[MAX_WELLS][3];
+} Wells;

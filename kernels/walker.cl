@@ -38,9 +38,13 @@ INLINE Particle particle_of(const Walker* w, uint index) {
   return ALIKE ? w->first_particle : w->particles[index];
 }
 
+INLINE global const Wells* wells_of(const Walker* w, uint particle) {
+  return (global const Wells*)(w->particles + PARTICLES) + particle;
+}
+
 /// The formulas' constants, and after them the wave vectors.
 INLINE global const scalar* stored_constants(const Walker* w) {
-  return (global const scalar*)(w->particles + PARTICLES);
+  return (global const scalar*)wells_of(w, PARTICLES);
 }
 
 /// A work-item's place among those of its walker.

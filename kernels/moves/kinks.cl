@@ -148,23 +148,24 @@ INLINE real placement_odds(const Walker* w, const Kinks* k, Row row, const Link*
 /// Kinks without their places. The shape is that in a quartic double well, and its rate varies
 /// from turn to turn to suit other barriers.
 INLINE void shape_kinks(const Walker* w, uint particle, uint turn, const word* words, Kinks* k) {
-  const uint axis = turn / 4 % DIMENSIONS, wells = w->job->wells;
+  const uint axis = turn / 4 % DIMENSIONS;
+  global const Wells* wells = wells_of(w, particle);
   k->mirrors = !PERIODIC || turn / 2 % 2 == 0;
-  k->count = k->mirrors ? 2 : w->job->wells_along[axis];
+  k->count = k->mirrors ? 2 : (uint)wells->along[axis];
   k->inverts = turn % 3 == 0;
   k->between = turn % 2;
-  k->rate = particle_of(w, particle).kink_rate * (0.8f + 0.2f * (scalar)(turn % 5));
+  k->rate = w->particles[particle].kink_rate * (0.8f + 0.2f * (scalar)(turn % 5));
   k->reach = (uint)fmin(ceil(6 / k->rate), (scalar)w->shape.slices);
   k->size = 1 / (2 / (1 + exp2(-k->rate * ((scalar)k->reach - (scalar)k->between / 2))) - 1);
 
   Point from, to, lap = origin();
-  two_wells(w, words, &from, &to);
+  two_wells(wells, words, &from, &to);
   EACH_AXIS(a) lap.x[a] = where(every(a == axis), uniform(words[2]) < HALF ? -ONE : ONE);
   lap = moved_by_images(w, origin(), 1, lap);
   k->across = k->mirrors ? minus(to, from) : times((real)(1 / (scalar)k->count), lap);
   if (PERIODIC && k->mirrors)
-    k->across =
-        pick(every(wells == 1) | (uniform(words[3]) < HALF), plus(k->across, lap), k->across);
+    k->across = pick(every(wells->count == 1) | (uniform(words[3]) < HALF), plus(k->across, lap),
+                     k->across);
   k->inverse_square = ONE / fmax(inner(k->across, k->across), NUMBER(1e-30));
   k->pass = plus_times(from, HALF, k->across);
   // No map moves slice 0, so the way back has the same barrier.

@@ -26,12 +26,12 @@ INLINE void draw_map(const Walker* w, uint turn, uint first, uint count, Map* ma
   word words[8];
   draw(&w->stream, FOR_SHIFT, all, first, 7, words);
   const scalar step = all ? w->setup->collective_step : particle_of(w, first).shift_step;
-  const uint wells = w->job->wells;
+  global const Wells* wells = wells_of(w, first);
   *map = (Map){ONE, origin(), origin(), true, positive_log2(uniform(words[3]))};
   EACH_AXIS(a) map->offset.x[a] = (uniform(words[a]) - HALF) * step;
-  if (turn % 2 == 1 && wells > 1) {
+  if (turn % 2 == 1 && wells->count > 1) {
     Point from, to;
-    two_wells(w, words + 4, &from, &to);
+    two_wells(wells, words + 4, &from, &to);
     const mask reflects = every(!PERIODIC) & (uniform(words[6]) < HALF);
     map->sign = reflects ? -ONE : ONE;
     map->offset = plus_times(plus_times(to, -map->sign, from), NUMBER(0.25), map->offset);
@@ -51,8 +51,9 @@ INLINE void draw_map(const Walker* w, uint turn, uint first, uint count, Map* ma
   }
 }
 
-/// Returns false if the ring is too short for kinks. Every work-item must call it.
+/// Returns false if the particle or its ring has no room for kinks. Every work-item must call it.
 INLINE bool draw_kinks(const Walker* w, uint turn, uint particle, const Link* link, Map* map) {
+  if (!PERIODIC && wells_of(w, particle)->count == 1) return false;
   word words[WHOLE_BLOCKS(6 + MAX_KINKS)];
   draw(&w->stream, FOR_KINKS, 0, particle, 6 + MAX_KINKS, words);
   Kinks* k = &map->kinks;

@@ -74,8 +74,9 @@ void choose_moves(Model& model) {
       system.species, [](const auto& species) { return !species.external.is_zero(); });
   model.collective = !model.checkerboard && model.coupled() && (anchored || !model.periodic()) &&
                      (!model.many_body || model.cluster);
-  model.tunnels =
-      !model.checkerboard && anchored && (model.landscape.wells.size() > 1 || model.periodic());
+  const bool several_wells = std::ranges::any_of(
+      model.landscape.own_wells, [](const auto& wells) { return wells.size() > 1; });
+  model.tunnels = !model.checkerboard && (several_wells || (anchored && model.periodic()));
   model.winding = model.exchange && model.periodic();
   model.area = model.exchange && !model.periodic() && system.dimensions > 1 && !model.cluster;
 }

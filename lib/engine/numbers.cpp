@@ -6,7 +6,7 @@
 #include <numbers>
 
 #include "engine/smoothing.hpp"
-#include "landscape/potential.hpp"
+#include "landscape/crossing.hpp"
 
 namespace beadwork::engine {
 namespace {
@@ -54,11 +54,10 @@ Particle particle_numbers(const Model& model, const Layout& layout, const Steps&
   return particle;
 }
 
-/// The wells that lie at different places along an axis.
-uint wells_along(const Model& model, int axis) {
-  const auto& wells = model.landscape.wells;
+/// The wells that lie at different places along an axis of the box.
+double wells_along(const Model& model, const std::vector<config::Vector>& wells, int axis) {
   const double length = model.system().box.value_or(config::Box{}).lengths[axis];
-  uint count = 0;
+  double count = 0;
   for (auto well = wells.begin(); well != wells.end(); ++well) {
     const auto level = [&](const config::Vector& other) {
       return !(std::abs(std::remainder(other[axis] - (*well)[axis], length)) >
@@ -69,21 +68,30 @@ uint wells_along(const Model& model, int axis) {
   return count;
 }
 
+Wells well_numbers(const Model& model, const std::vector<config::Vector>& places) {
+  Wells wells{};
+  wells.count = static_cast<double>(places.size());
+  for (int axis = 0; axis < 3; ++axis) wells.along[axis] = wells_along(model, places, axis);
+  for (std::size_t n = 0; n < places.size(); ++n) std::ranges::copy(places[n], wells.at[n]);
+  return wells;
+}
+
 /// About the greatest action of a kink between neighbouring wells, were the barrier quartic.
 double kink_action(const Model& model) {
-  const auto& wells = model.landscape.wells;
-  double widest = 0, stiffest = 0;
-  for (const config::Vector& well : wells) {
-    double nearest = model.periodic() ? std::ranges::max(model.system().box->lengths) : INFINITY;
-    for (const config::Vector& other : wells) {
-      if (&other != &well) nearest = std::min(nearest, landscape::distance(well, other));
+  double greatest = 0;
+  for (std::size_t n = 0; n < model.landscape.motions.size(); ++n) {
+    const auto& wells = model.landscape.own_wells[n];
+    const double stiffness =
+        model.system().particles[n].inertia * model.landscape.motions[n].frequency;
+    for (const config::Vector& well : wells) {
+      double nearest = model.periodic() ? std::ranges::max(model.system().box->lengths) : INFINITY;
+      for (const config::Vector& other : wells) {
+        if (&other != &well) nearest = std::min(nearest, landscape::distance(well, other));
+      }
+      if (nearest < INFINITY) greatest = std::max(greatest, stiffness * nearest * nearest / 6);
     }
-    widest = std::max(widest, nearest);
   }
-  for (std::size_t n = 0; n < model.landscape.motions.size(); ++n)
-    stiffest = std::max(stiffest,
-                        model.system().particles[n].inertia * model.landscape.motions[n].frequency);
-  return stiffest * widest * widest / 6;
+  return greatest;
 }
 
 Physics physics_numbers(const Model& model, const Layout& layout) {
@@ -109,8 +117,6 @@ Setup setup_numbers(const Model& model, const Layout& layout, const Steps& steps
   const landscape::Landscape& land = model.landscape;
   const double beta = model.system().beta;
   Setup setup{};
-  for (std::size_t well = 0; well < land.wells.size(); ++well)
-    std::ranges::copy(land.wells[well], setup.wells[well]);
   double inertia = 0, reach = 0;
   for (std::size_t particle = 0; particle < land.motions.size(); ++particle) {
     const double own = model.system().particles[particle].inertia;
@@ -167,15 +173,12 @@ Job describe_job(const Model& model, const Layout& layout, const Steps& steps) {
   job.stagger_mask = layout.stagger - 1;
   job.survey_mask = layout.survey_period - 1;
   job.shift_mask = static_cast<uint>(steps.shift_period) - 1;
-  // Bridges get through a low barrier by themselves.
-  job.kink_shift = kink_action(model) > 3.5 ? 0 : 4;
+  job.kink_shift = kink_action(model) > landscape::easy_kink_action ? 0 : 4;
   job.dwell_shift = static_cast<uint>(steps.dwell_shift);
   job.segment = segment / layout.strip;
   job.worm_length = std::min(
       {slices, layout.longest_segment(), 2 * static_cast<int>(std::ceil(1.25 * segment / 2))});
   job.worm_moves = worm_moves(model);
-  job.wells = model.landscape.wells.size();
-  for (int axis = 0; axis < 3; ++axis) job.wells_along[axis] = wells_along(model, axis);
   job.free_axes = model.landscape.free_axes;
   for (int level = 0; level + 1 < BLOCK_LEVELS; ++level)
     job.block_shifts[level] = choose_smoothing(model, layout, level).shift;
@@ -192,6 +195,7 @@ std::vector<double> job_numbers(const Model& model, const Formulas& formulas, co
   for (std::size_t index = 0; index < model.step_class.size(); ++index) {
     append(numbers, particle_numbers(model, layout, steps, index));
   }
+  for (const auto& wells : model.landscape.own_wells) append(numbers, well_numbers(model, wells));
   numbers.insert(numbers.end(), formulas.constants.begin(), formulas.constants.end());
   for (const auto& wave : model.waves) append(numbers, wave);
   return numbers;
@@ -205,6 +209,12 @@ std::vector<double> start_numbers(const Model& model, const Layout& layout) {
   for (const auto& start : model.landscape.starts) {
     for (const auto& at : start)
       numbers.insert(numbers.end(), at.begin(), at.begin() + model.system().dimensions);
+  }
+  const landscape::Configuration& from = model.landscape.starts.back();
+  const landscape::Configuration to = model.landscape.crossing.value_or(from);
+  for (std::size_t n = 0; n < from.size(); ++n) {
+    for (int axis = 0; axis < model.system().dimensions; ++axis)
+      numbers.push_back(to[n][axis] - from[n][axis]);
   }
   return numbers;
 }

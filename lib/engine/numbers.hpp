@@ -17,11 +17,11 @@ double renewal(const Model& model, const Layout& layout, const Steps& steps, int
 /// A job with everything but its sweeps and its places in the buffers.
 Job describe_job(const Model& model, const Layout& layout, const Steps& steps);
 
-/// Physics, Setup, the particles, the formulas' constants and the wave vectors.
+/// Physics, Setup, the particles, their wells, the formulas' constants and the wave vectors.
 std::vector<double> job_numbers(const Model& model, const Formulas& formulas, const Layout& layout,
                                 const Steps& steps);
 
-/// The particles, and then the starts.
+/// The particles, the starts, and the way of the last start's kinks.
 std::vector<double> start_numbers(const Model& model, const Layout& layout);
 
 }  // namespace beadwork::engine

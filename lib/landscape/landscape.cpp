@@ -7,6 +7,7 @@
 
 #include "base/errors.hpp"
 #include "config/read.hpp"
+#include "landscape/crossing.hpp"
 #include "landscape/seams.hpp"
 #include "landscape/search.hpp"
 #include "landscape/starts.hpp"
@@ -167,13 +168,27 @@ void summarise(const Potential& potential, Landscape& landscape) {
     landscape.radius = std::max(landscape.radius, distance(at, landscape.centre));
 }
 
+/// `minima` are the starts before they were stepped aside.
+void add_crossing(const Potential& potential, const std::vector<Configuration>& minima,
+                  Landscape& landscape) {
+  const std::optional<Configuration> crossing = find_crossing(potential, minima, landscape);
+  if (!crossing) return;
+  landscape.crossing = crossing;
+  landscape.starts.push_back(landscape.starts[0]);
+  const auto particle = carrier(potential.system(), minima[0], *crossing);
+  if (particle && landscape.free_axes == 0 && landscape.own_wells[*particle].size() == 1)
+    landscape.own_wells[*particle] = {minima[0][*particle], (*crossing)[*particle]};
+}
+
 }  // namespace
 
 Landscape explore(const config::Config& config) try {
   const Potential potential(config.system);
   Landscape landscape;
-  landscape.wells = find_wells(potential);
-  landscape.starts = find_starts(potential, landscape.wells);
+  landscape.own_wells = find_wells(potential);
+  landscape.wells = all_wells(config.system, landscape.own_wells);
+  const std::vector<Configuration> minima = find_starts(potential, landscape.wells);
+  landscape.starts = minima;
   require_lower_bound(potential, landscape.starts[0]);
   settle(potential, landscape);
   summarise(potential, landscape);
@@ -187,6 +202,7 @@ Landscape explore(const config::Config& config) try {
   landscape.free_axes = free_axes(potential, landscape);
   landscape.rugged = is_steep(potential, landscape);
   inspect_seams(potential, landscape);
+  add_crossing(potential, minima, landscape);
   return landscape;
 } catch (const Bottomless& fall) {
   const bool outward = distance(fall.near, {}) > 1e9;

@@ -1,6 +1,7 @@
 // What can be learnt about a potential before sampling: its wells, scales and smoothness.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "config/config.hpp"
@@ -24,9 +25,13 @@ struct Motion {
 };
 
 struct Landscape {
-  std::vector<Vector> wells;          ///< Of the external potential; the lowest first.
-  std::vector<Configuration> starts;  ///< Groups of walkers take these in turn.
-  std::vector<Motion> motions;        ///< For each particle.
+  std::vector<Vector> wells;  ///< Of all species; the first one's lowest comes first.
+  std::vector<std::vector<Vector>> own_wells;  ///< For each particle.
+  std::vector<Configuration> starts;           ///< Groups of walkers take these in turn.
+  /// Where the paths of the last start spend half of their ring. Unless kinks come and go, those
+  /// walkers keep differing from the rest, and the run notices.
+  std::optional<Configuration> crossing;
+  std::vector<Motion> motions;  ///< For each particle.
   Smoothness smoothness = Smoothness::smooth;
   bool rugged = false;     ///< A formula has a branch, kink or pole, or a steep side near a start.
   bool confined = false;   ///< The external potential rises without limit in every direction.

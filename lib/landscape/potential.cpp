@@ -52,6 +52,14 @@ double distance(const Vector& a, const Vector& b) {
   return std::sqrt(sum);
 }
 
+double weighted_distance(const config::System& system, const Configuration& a,
+                         const Configuration& b) {
+  double squares = 0;
+  for (std::size_t n = 0; n < a.size(); ++n)
+    squares += system.particles[n].inertia * std::pow(distance(a[n], b[n]), 2);
+  return std::sqrt(squares);
+}
+
 Potential::Potential(const config::System& system)
     : system_(system),
       many_body_({system.potential}, coordinate_names(system), system.parameters),

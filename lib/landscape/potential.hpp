@@ -20,6 +20,9 @@ std::vector<std::size_t> leaders(const config::System& system);
 
 bool has_pairs(const config::System& system);
 double distance(const Vector& a, const Vector& b);
+/// Each particle's part counts with the root of its inertia.
+double weighted_distance(const config::System& system, const Configuration& a,
+                         const Configuration& b);
 
 /// Forbidden positions have an infinite energy; those where a formula is undefined, NaN.
 class Potential {

@@ -39,6 +39,19 @@ Configuration assemble(const Potential& potential, const std::vector<Vector>& we
   return positions;
 }
 
+/// Reaches wells that `assemble` passes over: it keeps only the lowest of its tries, and
+/// `potential` says nothing until the last particle is there.
+void shake(const Potential& potential, Configuration& positions, Scatter& scatter) {
+  const config::System& system = potential.system();
+  for (std::size_t particle = 0; particle < positions.size(); ++particle) {
+    const double length = std::sqrt(system.beta / system.particles[particle].inertia);
+    const Vector at =
+        scatter.near(positions[particle], scatter.scale(0.05, 5) * length, system.dimensions);
+    if (std::isfinite(potential.around(positions, positions.size(), particle, at, true)))
+      positions[particle] = at;
+  }
+}
+
 void relax(const Potential& potential, Configuration& positions) {
   const config::System& system = potential.system();
   const std::size_t count = positions.size();
@@ -69,10 +82,12 @@ std::vector<Configuration> find_starts(const Potential& potential,
   const std::size_t count = system.particles.size();
   const bool coupled = has_pairs(system) || !system.potential.is_zero();
   const std::size_t tries = coupled && count <= 8 ? most_wells : wells.size();
+  const std::size_t shaken = coupled && count > 1 && count <= 8 ? tries : 0;
   Scatter scatter;
   std::vector<std::pair<double, Configuration>> found;
-  for (std::size_t number = 0; number < tries; ++number) {
+  for (std::size_t number = 0; number < tries + shaken; ++number) {
     Configuration positions = assemble(potential, wells, number, scatter);
+    if (number >= tries) shake(potential, positions, scatter);
     if (count > 1 || coupled) relax(potential, positions);
     found.emplace_back(potential.total(positions), positions);
   }
@@ -87,7 +102,12 @@ std::vector<Configuration> find_starts(const Potential& potential,
   const double ceiling = ceiling_above(found.front().first, motion, system);
   std::vector<Configuration> starts;
   for (const auto& [level, positions] : found) {
-    if (starts.empty() || level <= ceiling) starts.push_back(positions);
+    const auto same = [&, &next = positions](const Configuration& known) {
+      return weighted_distance(system, known, next) <
+             0.1 * motion.width * std::sqrt(system.particles[0].inertia);
+    };
+    if (starts.empty() || (level <= ceiling && std::ranges::none_of(starts, same)))
+      starts.push_back(positions);
   }
   return starts;
 }

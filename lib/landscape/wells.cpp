@@ -14,6 +14,8 @@ namespace {
 std::vector<double> landmarks(const config::System& system, const config::Species& species) {
   std::vector<formula::Expr> roots = system.walls;
   roots.push_back(species.external);
+  if (system.particles.size() == 1 && !system.potential.is_zero())
+    roots.push_back(system.potential);
   std::set<double> numbers = {1};
   for (const auto& part : formula::postorder(roots)) {
     if (numbers.size() >= 24) break;
@@ -82,15 +84,20 @@ bool connected(const Function& energy, const Spot& a, const Spot& b, double beta
 std::vector<Vector> wells_of(const Potential& potential, std::size_t particle) {
   const config::System& system = potential.system();
   const config::Particle& own = system.particles[particle];
-  const Function energy = [&](const Vector& at) { return potential.external(particle, at, true); };
+  const bool single = system.particles.size() == 1,
+             own_term = single && !system.potential.is_zero();
+  const Function energy = [&](const Vector& at) {
+    return potential.external(particle, at, true) + (own_term ? potential.many_body({at}) : 0);
+  };
   // Other terms may hold a particle that its external potential alone would let go.
-  const bool alone = system.potential.is_zero() && !has_pairs(system);
+  const bool alone = single || (system.potential.is_zero() && !has_pairs(system));
   std::vector<Spot> minima;
   for (const Vector& from :
        trailheads(system, energy, landmarks(system, system.species[own.species]))) {
     Spot spot = descend(energy, system.dimensions, from, 1e-2, 200);
     if (bottomless(energy, spot, 1 / system.beta)) {
-      if (alone || distance(spot.at, {}) < 1e9) throw Bottomless{"system.external", spot.at};
+      if (alone || distance(spot.at, {}) < 1e9)
+        throw Bottomless{own_term ? "system.potential" : "system.external", spot.at};
       continue;
     }
     for (int axis = 0; system.box && axis < system.dimensions; ++axis) {
@@ -118,6 +125,7 @@ std::vector<Vector> wells_of(const Potential& potential, std::size_t particle) {
   }
   std::vector<Vector> positions;
   for (const Spot& well : wells) positions.push_back(well.at);
+  if (positions.empty()) positions.emplace_back();
   return positions;
 }
 
@@ -127,17 +135,26 @@ double ceiling_above(double lowest, const Motion& motion, const config::System& 
   return lowest + 20 / system.beta + system.dimensions * motion.frequency / 2;
 }
 
-std::vector<Vector> find_wells(const Potential& potential) {
+std::vector<std::vector<Vector>> find_wells(const Potential& potential) {
   const auto& particles = potential.system().particles;
+  std::vector<std::vector<Vector>> wells;
+  for (std::size_t n = 0; n < particles.size(); ++n) {
+    const bool like_last = n > 0 && particles[n].species == particles[n - 1].species;
+    wells.push_back(like_last ? wells.back() : wells_of(potential, n));
+  }
+  return wells;
+}
+
+std::vector<Vector> all_wells(const config::System& system,
+                              const std::vector<std::vector<Vector>>& own_wells) {
   std::vector<Vector> wells;
-  for (const std::size_t particle : leaders(potential.system())) {
-    const double length = std::sqrt(potential.system().beta / particles[particle].inertia);
-    for (const Vector& well : wells_of(potential, particle)) {
+  for (const std::size_t particle : leaders(system)) {
+    const double length = std::sqrt(system.beta / system.particles[particle].inertia);
+    for (const Vector& well : own_wells[particle]) {
       const auto same = [&](const Vector& known) { return distance(known, well) < 1e-3 * length; };
       if (wells.size() < most_wells && std::ranges::none_of(wells, same)) wells.push_back(well);
     }
   }
-  if (wells.empty()) wells.emplace_back();
   return wells;
 }
 

@@ -1,4 +1,4 @@
-// The wells of the external potential.
+// The wells of the external potential; for one particle, those of the whole potential.
 #pragma once
 
 #include <vector>
@@ -19,7 +19,11 @@ struct Bottomless {
 /// wider well can be the lower one once zero-point motion is counted.
 double ceiling_above(double lowest, const Motion& motion, const config::System& system);
 
-/// The wells that a particle may be found in, the lowest first. Never empty.
-std::vector<Vector> find_wells(const Potential& potential);
+/// For each particle, the wells that it may be found in, the lowest first. None is empty.
+std::vector<std::vector<Vector>> find_wells(const Potential& potential);
+
+/// The different places among them.
+std::vector<Vector> all_wells(const config::System& system,
+                              const std::vector<std::vector<Vector>>& own_wells);
 
 }  // namespace beadwork::landscape

@@ -24,7 +24,26 @@ Settings paired(const std::string& formula, const std::string& trap = "0.5*r^2")
           "system.dimensions=3"};
 }
 
+TEST_CASE("tunnelling that matters gets a start with kinks") {
+  const Settings cold = {"system.beta=60"};
+  CHECK(of(outer("16*(x^2-1)^2") + cold).crossing);
+  CHECK_FALSE(of(outer("2*(x^2-1)^2") + cold).crossing);
+  CHECK_FALSE(of(outer("100*(x^2-1)^2") + cold).crossing);
+  CHECK(of(cold + Settings{"system.particles=2", "system.mass=2", "system.pair=16*((r-3)^2-1)^2"})
+            .crossing);
+
+  const Landscape coupled =
+      of(cold + Settings{"system.particles=2", "system.potential=2*x1^2+16*(x2^2-1)^2+0.5*x1*x2"});
+  CHECK(coupled.crossing);
+  CHECK(coupled.own_wells[0].size() == 1);
+  REQUIRE(coupled.own_wells[1].size() == 2);
+  CHECK(std::abs(coupled.own_wells[1][0][0] - coupled.own_wells[1][1][0]) ==
+        doctest::Approx(2).epsilon(0.01));
+}
+
 TEST_CASE("wells are found wherever they lie") {
+  CHECK(of({"system.potential=min(10*x1^2, 10*(x1-50)^2-3)"}).starts[0][0][0] ==
+        doctest::Approx(50).epsilon(0.01));
   CHECK(of(outer("0.5*(x-1000)^2")).wells[0][0] == doctest::Approx(1000));
   CHECK(of(outer("-20*exp(-(2*x+700)^2)")).wells[0][0] == doctest::Approx(-350));
   CHECK(of(outer("-20*exp(-(x-300)^2-(y+40)^2)", 2)).wells[0][1] == doctest::Approx(-40));

@@ -83,6 +83,14 @@ TEST_CASE("walkers that stay in their wells are noticed") {
       "groups of walkers disagree");
 }
 
+TEST_CASE("tunnelling that is too slow for the run is noticed") {
+  // Both particles must cross together, which no move offers.
+  check_unreliable(
+      {"system.particles=2", "system.beta=60", "system.potential=2*x1^2+16*(x2^2-1)^2+2*x1*x2",
+       "path.slices=2048", "run.warmup=100", "run.sweeps=300"},
+      "groups of walkers disagree");
+}
+
 TEST_CASE("too few samples are noticed") {
   check_unreliable(oscillator + Settings{"path.slices=8", "run.walkers=1", "run.sweeps=5"},
                    "too few independent samples");

@@ -1,4 +1,5 @@
-// Barriers that paths cross only in rare kinks. Exact values are from diagonalising in plane waves.
+// Barriers that paths cross only in rare kinks. Exact values are from diagonalising the
+// Hamiltonian.
 #include "services/answers.hpp"
 
 namespace beadwork::testing {
@@ -21,6 +22,13 @@ TEST_CASE("kinks leave a soft axis alone") {
   const double line = services::exact_case("deep_tunnelling").continuum.numbers.at("energy");
   check_energy({"system.dimensions=2", "system.beta=60", "system.external=16*(x^2-1)^2+0.5*y^2"},
                line + 0.5, 1.5e-3);
+}
+
+TEST_CASE("a deep double well tunnels beside an oscillator that it pulls on") {
+  // Without kinks it would be 0.015 higher.
+  check_energy(
+      {"system.particles=2", "system.beta=60", "system.potential=2*x1^2+16*(x2^2-1)^2+0.5*x1*x2"},
+      6.331474, 2e-3);
 }
 
 TEST_CASE("hindered rotors tunnel around their box") {
