@@ -41,6 +41,7 @@ include(scripts/cmake/embedded.cmake)
 file(GLOB app_sources CONFIGURE_DEPENDS app/*.cpp)
 add_executable(beadwork ${app_sources})
 target_link_libraries(beadwork PRIVATE beadwork_services Boost::program_options)
+target_precompile_headers(beadwork REUSE_FROM beadwork_base)
 include(scripts/cmake/install.cmake)
 
 if(BEADWORK_TESTS)

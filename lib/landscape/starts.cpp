@@ -39,8 +39,26 @@ Configuration assemble(const Potential& potential, const std::vector<Vector>& we
   return positions;
 }
 
-/// Reaches wells that `assemble` passes over: it keeps only the lowest of its tries, and
-/// `potential` says nothing until the last particle is there.
+/// `potential` says nothing until the last particle is there, so the others need another choice.
+void gather(const Potential& potential, Configuration& positions, Scatter& scatter) {
+  const config::System& system = potential.system();
+  const std::size_t count = positions.size();
+  for (std::size_t turn = 0; turn < 2 * count; ++turn) {
+    const std::size_t particle = turn % count;
+    const double length = std::sqrt(system.beta / system.particles[particle].inertia);
+    Spot best{positions[particle],
+              potential.around(positions, count, particle, positions[particle], true)};
+    for (std::size_t n = 0; n < 24; ++n) {
+      const Vector at = scatter.near(positions[(particle + 1 + n % (count - 1)) % count],
+                                     scatter.scale(0.05, 5) * length, system.dimensions);
+      const double energy = potential.around(positions, count, particle, at, true);
+      if (lower(energy, best.energy)) best = {at, energy};
+    }
+    positions[particle] = best.at;
+  }
+}
+
+/// Reaches wells that `assemble` passes over, as it keeps only the lowest of its tries.
 void shake(const Potential& potential, Configuration& positions, Scatter& scatter) {
   const config::System& system = potential.system();
   for (std::size_t particle = 0; particle < positions.size(); ++particle) {
@@ -50,6 +68,19 @@ void shake(const Potential& potential, Configuration& positions, Scatter& scatte
     if (std::isfinite(potential.around(positions, positions.size(), particle, at, true)))
       positions[particle] = at;
   }
+}
+
+/// Whether it costs well over the temperature to take away any few of the particles.
+bool holds_together(const Potential& potential, const Configuration& positions) {
+  const config::System& system = potential.system();
+  const double least = potential.total(positions) + 5 / system.beta;
+  const double far = 1e6 * std::sqrt(system.beta / system.particles[0].inertia);
+  for (unsigned part = 1; part + 1 < 1U << positions.size(); ++part) {
+    Configuration apart = positions;
+    for (std::size_t n = 0; n < apart.size(); ++n) apart[n][0] += (part >> n & 1U) * far;
+    if (potential.total(apart) < least) return false;
+  }
+  return true;
 }
 
 void relax(const Potential& potential, Configuration& positions) {
@@ -82,11 +113,12 @@ std::vector<Configuration> find_starts(const Potential& potential,
   const std::size_t count = system.particles.size();
   const bool coupled = has_pairs(system) || !system.potential.is_zero();
   const std::size_t tries = coupled && count <= 8 ? most_wells : wells.size();
-  const std::size_t shaken = coupled && count > 1 && count <= 8 ? tries : 0;
+  const std::size_t shaken = coupled && count > 1 && count <= 8 && !system.box ? tries : 0;
   Scatter scatter;
   std::vector<std::pair<double, Configuration>> found;
   for (std::size_t number = 0; number < tries + shaken; ++number) {
     Configuration positions = assemble(potential, wells, number, scatter);
+    if (count > 1 && !system.potential.is_zero()) gather(potential, positions, scatter);
     if (number >= tries) shake(potential, positions, scatter);
     if (count > 1 || coupled) relax(potential, positions);
     found.emplace_back(potential.total(positions), positions);
@@ -100,6 +132,11 @@ std::vector<Configuration> find_starts(const Potential& potential,
   const Motion motion =
       motion_at(energy, system.dimensions, best[0], system.particles[0].inertia, system.beta);
   const double ceiling = ceiling_above(found.front().first, motion, system);
+  // Pieces of a cluster would not find each other again.
+  if (shaken > 0 && holds_together(potential, found.front().second)) {
+    std::erase_if(found,
+                  [&](const auto& start) { return !holds_together(potential, start.second); });
+  }
   std::vector<Configuration> starts;
   for (const auto& [level, positions] : found) {
     const auto same = [&, &next = positions](const Configuration& known) {

@@ -1,3 +1,7 @@
+# Parsing these would take a third of the build's time.
+set(beadwork_common_headers <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map>
+    <memory> <optional> <set> <string> <vector> <fmt/core.h>)
+
 # beadwork_module(<name> [USES modules...] [PUBLIC targets...] [PRIVATE targets...])
 #
 # Makes the library beadwork_<name> from lib/<name>/*.cpp. Sets beadwork_<name>_scope to the keyword
@@ -11,6 +15,11 @@ function(beadwork_module name)
     set(scope PUBLIC)
     add_library(${target} STATIC ${sources})
     target_link_libraries(${target} PRIVATE ${module_PRIVATE})
+    if(name STREQUAL "base")
+      target_precompile_headers(${target} PRIVATE ${beadwork_common_headers})
+    else()
+      target_precompile_headers(${target} REUSE_FROM beadwork_base)
+    endif()
   else()
     set(scope INTERFACE)
     add_library(${target} INTERFACE)

@@ -5,7 +5,7 @@ find_package(doctest CONFIG REQUIRED)
 find_program(BEADWORK_PYTHON python3 HINTS /usr/bin DOC "A Python with h5py, for the tests")
 
 add_library(test_main OBJECT tests/main.cpp)
-target_link_libraries(test_main PUBLIC doctest::doctest nlohmann_json::nlohmann_json)
+target_link_libraries(test_main PUBLIC doctest::doctest fmt::fmt nlohmann_json::nlohmann_json)
 target_include_directories(test_main PUBLIC tests)
 target_compile_definitions(test_main PUBLIC
   BEADWORK_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BEADWORK_PYTHON="${BEADWORK_PYTHON}"
@@ -13,12 +13,19 @@ target_compile_definitions(test_main PUBLIC
 # Tests spend their time in the library, and compile in half the time unoptimised.
 target_compile_options(test_main PUBLIC -O0)
 
+file(CONFIGURE OUTPUT generated/empty.cpp CONTENT "")
+add_library(test_headers OBJECT ${PROJECT_BINARY_DIR}/generated/empty.cpp)
+target_link_libraries(test_headers PRIVATE test_main)
+target_precompile_headers(test_headers PRIVATE ${beadwork_common_headers} <doctest/doctest.h>
+                          <nlohmann/json.hpp>)
+
 foreach(module IN LISTS beadwork_modules ITEMS app)
   file(GLOB sources CONFIGURE_DEPENDS tests/${module}/*.cpp)
   if(NOT sources)
     continue()
   endif()
   add_executable(${module}_tests ${sources})
+  target_precompile_headers(${module}_tests REUSE_FROM test_headers)
   if(module STREQUAL "app")
     target_link_libraries(app_tests PRIVATE test_main beadwork_services)
     add_library(mock_driver MODULE tests/app/mock/driver.cpp)

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/errors.hpp"
+#include "landscape/potential.hpp"
 #include "support/systems.hpp"
 
 namespace beadwork::landscape {
@@ -39,6 +40,23 @@ TEST_CASE("tunnelling that matters gets a start with kinks") {
   REQUIRE(coupled.own_wells[1].size() == 2);
   CHECK(std::abs(coupled.own_wells[1][0][0] - coupled.own_wells[1][1][0]) ==
         doctest::Approx(2).epsilon(0.01));
+}
+
+TEST_CASE("no start of a free cluster is in pieces") {
+  const auto with = [](const std::string& r) {
+    return "144.86*exp(-(" + r + "/0.82)^2) - 83.34*exp(-(" + r + "/1.6)^2)";
+  };
+  const Settings cluster = {"system.particles=3", "system.dimensions=3", "system.mass=1/41.47",
+                            "system.beta=4"};
+  for (const std::string& forces :
+       {"system.pair=" + with("r"),
+        "system.potential=" + with("r12") + "+" + with("r13") + "+" + with("r23")}) {
+    INFO(forces);
+    for (const auto& start : of(cluster + Settings{forces}).starts) {
+      CHECK(distance(start[0], start[1]) < 4);
+      CHECK(distance(start[0], start[2]) < 4);
+    }
+  }
 }
 
 TEST_CASE("wells are found wherever they lie") {
