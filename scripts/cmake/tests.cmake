@@ -46,10 +46,14 @@ foreach(module IN LISTS beadwork_modules ITEMS app)
       get_filename_component(name ${source} NAME_WE)
       add_test(NAME services_${name} COMMAND services_tests --source-file=*/${name}.cpp)
     endforeach()
+    # The longest start first, so that no core is idle at the end.
+    set_tests_properties(services_exact_test services_checkerboard_test PROPERTIES COST 200)
   else()
     add_test(NAME ${module} COMMAND ${module}_tests)
   endif()
 endforeach()
+
+set_tests_properties(app PROPERTIES COST 100)
 
 # An outside project could not link to instrumented libraries.
 if(NOT BEADWORK_SANITIZE AND NOT BEADWORK_FUZZ)

@@ -34,14 +34,21 @@ TEST_CASE("single beads: rings that two colours do not suit") {
   for (const int slices : {1, 2, 3, 13}) check_ring(4, slices);
 }
 
-TEST_CASE("single beads: odd and ragged rings that wind around a box") {
+void check_winding_ring(const char* slices) {
   // A free particle has no time-step error, and these levels are 2 n^2.
   const double exact =
       4 * (std::exp(-2) + 4 * std::exp(-8)) / (1 + 2 * (std::exp(-2) + std::exp(-8)));
-  for (const char* slices : {"path.slices=9", "path.slices=31"}) {
-    const Settings ring = {"system.box=pi", "system.beta=1", slices, "run.error=5e-4"};
-    check_close(observable(finished(config_of(checkerboard + ring)), "energy"), {exact, 0}, 5e-4);
-  }
+  const Settings ring = {"system.box=pi", "system.beta=1", slices, "run.error=5e-4"};
+  check_close(observable(finished(config_of(checkerboard + ring)), "energy"), {exact, 0}, 5e-4);
+}
+
+TEST_CASE("single beads: an odd ring that winds around a box") {
+  check_winding_ring("path.slices=9");
+}
+
+TEST_CASE("single beads: a ragged ring that winds around a box" *
+          doctest::test_suite("validation") * doctest::skip()) {
+  check_winding_ring("path.slices=31");
 }
 
 TEST_CASE("single beads: a ring larger than local memory") {

@@ -10,7 +10,8 @@ void check_energy(const Settings& settings, double exact, double error) {
   check_close(observable(finished(config_of(settings + goal)), "energy"), {exact, 0}, error);
 }
 
-TEST_CASE("a deep double well has its splitting") {
+TEST_CASE("a deep double well has its splitting" * doctest::test_suite("validation") *
+          doctest::skip()) {
   // Without kinks the energy would be 17 such errors higher.
   const result::Point point = check_case("deep_tunnelling", true, 4e-4,
                                          {"correlators.x=x", "run.error=9e-4, gap_x: 0.002"});
@@ -24,7 +25,8 @@ TEST_CASE("kinks leave a soft axis alone") {
                line + 0.5, 1.5e-3);
 }
 
-TEST_CASE("a deep double well tunnels beside an oscillator that it pulls on") {
+TEST_CASE("a deep double well tunnels beside an oscillator that it pulls on" *
+          doctest::test_suite("validation") * doctest::skip()) {
   // Without kinks it would be 0.015 higher.
   check_energy(
       {"system.particles=2", "system.beta=60", "system.potential=2*x1^2+16*(x2^2-1)^2+0.5*x1*x2"},
@@ -38,7 +40,7 @@ TEST_CASE("hindered rotors tunnel around their box") {
                1e-3);
 }
 
-TEST_CASE("bosons tunnel too") {
+TEST_CASE("bosons tunnel too" * doctest::test_suite("validation") * doctest::skip()) {
   // From the one-particle levels. Without kinks it would be 0.035 higher.
   check_energy({"system.particles=2", "system.statistics=bosons", "system.beta=60",
                 "system.external=16*(x^2-1)^2"},
