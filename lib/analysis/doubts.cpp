@@ -95,7 +95,7 @@ void add_doubts(const Model& model, const Level& level, double correlation_sweep
         0.1 * quantities[0].levels.back().error) {
       findings.push_back(
           {Trouble::lasting,
-           fmt::format("the cluster evaporates: {:.2g}% of its particles have left it; lower "
+           fmt::format("the cluster evaporates: {:.3g}% of its particles have left it; lower "
                        "the temperature, or hold it with a trap or walls",
                        100 * escaped / model.particles())});
     }

@@ -132,8 +132,8 @@ Health examine(const engine::Model& model, const Definitions& definitions, const
   if (drift > alarm) {
     health.findings.push_back(
         {Trouble::unsettled,
-         fmt::format("{} still drifts while it is measured; lengthen the warm-up, "
-                     "or leave it to the program (warmup = auto)",
+         fmt::format("{} still drifts while it is measured; run for longer, with a longer "
+                     "run.warmup or with neither that nor run.sweeps",
                      drifting)});
   }
   // A short run after a long warm-up is sound if the warm-up mixed.

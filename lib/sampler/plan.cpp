@@ -41,6 +41,11 @@ bool seeks_error(const config::Run& run) {
   return !run.errors.empty() || (!run.sweeps && !run.seconds);
 }
 
+bool takes_looks(const config::Config& config) {
+  const config::Run& run = config.run;
+  return seeks_error(run) || !config.path.slices || (!run.sweeps && !run.warmup);
+}
+
 std::int64_t whole_bins(double tick) {
   const auto ticks = static_cast<std::uint64_t>(
       std::clamp(std::ceil(tick), 1.0, static_cast<double>(endless) / 2));

@@ -22,6 +22,9 @@ int likely_slices(const engine::Model& model);
 /// Whether the run works toward an error, the user's or the default one.
 bool seeks_error(const config::Run& run);
 
+/// Whether a run analyses its samples from time to time, and not only at its end.
+bool takes_looks(const config::Config& config);
+
 struct Goal {
   const analysis::Quantity* quantity = nullptr;
   double error = 0;

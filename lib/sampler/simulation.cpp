@@ -46,7 +46,7 @@ Simulation::Simulation(engine::Model model, engine::Formulas formulas, State sta
   for (Stage& stage : state_.stages) {
     if (stage.completed && stage.completed->sweeps() != run.sweeps) stage.completed.reset();
     ordered_.push_back(stage.measured().sweeps());
-    if (stage.sampling && stage.target == endless && seeks_error(run)) {
+    if (stage.sampling && stage.target == endless && takes_looks(model_.config)) {
       stage.target = whole_bins(static_cast<double>(std::max(shortest_run, stage.sums.sweeps())));
     }
   }
@@ -170,9 +170,9 @@ void Simulation::begin_sampling(std::size_t number, const Workbench& workbench) 
   stage.sampling = true;
   stage.before += ticks;
   stage.warmup = std::exchange(stage.sums, analysis::Sums(model_, state_.walkers));
-  const bool decides = seeks_error(model_.config.run) || !model_.config.path.slices;
-  stage.target =
-      decides ? whole_bins(static_cast<double>(std::max(shortest_run, ticks / 2))) : endless;
+  stage.target = takes_looks(model_.config)
+                     ? whole_bins(static_cast<double>(std::max(shortest_run, ticks / 2)))
+                     : endless;
   ordered_[number] = 0;
 }
 

@@ -97,9 +97,11 @@ TEST_CASE("too few samples are noticed") {
 }
 
 TEST_CASE("a cluster that evaporates is noticed") {
-  check_unreliable({"system.beta=1", "system.particles=2", "system.dimensions=3",
-                    "system.pair=-2*exp(-r^2)", "path.slices=8", "run.sweeps=20000"},
-                   "evaporates");
+  const Settings cluster = {"system.beta=1", "system.particles=2", "system.dimensions=3",
+                            "system.pair=-2*exp(-r^2)", "path.slices=8"};
+  check_unreliable(cluster + Settings{"run.sweeps=20000"}, "evaporates");
+  // A run with only a time limit looks at its samples on the way.
+  CHECK(services::run(config_of(cluster + Settings{"run.time=60"})).stopped_by == "fault");
 }
 
 TEST_CASE("a sign lost in noise is noticed, with the time that it would need") {
