@@ -8,6 +8,9 @@
 
 namespace beadwork {
 
+/// What a search in a text gives when it finds nothing.
+inline constexpr std::size_t nowhere = std::string_view::npos;
+
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }

@@ -11,7 +11,6 @@
 namespace beadwork::config {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
 constexpr std::size_t longest_line = 100'000;
 
 /// The character between fields. A comma counts only if no semicolon or bare gap does the job:

@@ -20,8 +20,6 @@
 namespace beadwork::config {
 namespace {
 
-constexpr std::size_t nowhere = std::string_view::npos;
-
 /// Stands in for a `#` inside a value, where Boost would cut it. No value holds this character.
 constexpr std::string_view hidden_hash = "\x01";
 

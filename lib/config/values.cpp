@@ -11,7 +11,6 @@
 namespace beadwork::config {
 namespace {
 
-constexpr std::size_t nowhere = std::string::npos;
 constexpr double minute = 60;
 constexpr double hour = 60 * minute;
 constexpr double day = 24 * hour;

@@ -9,10 +9,10 @@
 namespace beadwork::test {
 namespace {
 
-const std::string resume = "beadwork run well.ini -o run.h5 --resume ";
+const std::string resume_run = "beadwork run well.ini -o run.h5 --resume ";
 
 void check_resumes_unharmed(const Workshop& shop) {
-  shop.expect(0, resume);
+  shop.expect(0, resume_run);
   shop.expect(0, "beadwork run well.ini -o whole.h5");
   CHECK(shop.difference("whole.h5", "run.h5") == "");
 }
@@ -22,9 +22,9 @@ TEST_CASE("a full disk exits 1") {
   std::string ending;
   SUBCASE("at the last save") { ending = "--run.checkpoint=1h"; }
   SUBCASE("at a checkpoint") { ending = "--run.checkpoint=1e-6 --run.sweeps=1e12"; }
-  shop.expect(75, signal_at(in_sampling, SIGTERM) + resume);
+  shop.expect(75, signal_at(in_sampling, SIGTERM) + resume_run);
   const std::string before = shop.read("run.h5");
-  Process run = shop.start(paused_at(1) + resume + ending);
+  Process run = shop.start(paused_at(1) + resume_run + ending);
   run.wait_for_pause();
   const rlimit small{4000, 4000};
   REQUIRE(prlimit(run.id(), RLIMIT_FSIZE, &small, nullptr) == 0);
@@ -51,16 +51,16 @@ TEST_CASE("a vanished folder exits 1") {
 
 TEST_CASE("a lost device exits 1") {
   const Workshop shop;
-  shop.expect(1, "MOCK_SLOW=1 MOCK_AT=14 MOCK_LOSS=1 " + resume + "--run.checkpoint=1e-6",
+  shop.expect(1, "MOCK_SLOW=1 MOCK_AT=14 MOCK_LOSS=1 " + resume_run + "--run.checkpoint=1e-6",
               "the OpenCL device failed");
   check_resumes_unharmed(shop);
 }
 
 TEST_CASE("a second run at the same file is refused, and the first is unharmed") {
   const Workshop shop;
-  Process first = shop.start(paused_at(in_sampling) + resume);
+  Process first = shop.start(paused_at(in_sampling) + resume_run);
   first.wait_for_pause();
-  shop.expect(2, resume, "in use by another run");
+  shop.expect(2, resume_run, "in use by another run");
   shop.expect(2, "beadwork run well.ini -o run.h5 --force", "in use by another run");
   CHECK(shop.json("beadwork show run.h5")["status"] == "interrupted");
   first.signal(SIGCONT);
@@ -70,7 +70,7 @@ TEST_CASE("a second run at the same file is refused, and the first is unharmed")
 
 TEST_CASE("a file that h5py holds open does not stop a run, and stays readable") {
   const Workshop shop;
-  shop.expect(0, resume + "--run.sweeps=1000");
+  shop.expect(0, resume_run + "--run.sweeps=1000");
   shop.write("hold.py", R"(import h5py, os, signal
 file = h5py.File("run.h5")
 os.kill(os.getpid(), signal.SIGSTOP)
@@ -85,7 +85,7 @@ print(file["observables/energy/step"][-1])
 
 TEST_CASE("a truncated, foreign or damaged file is refused and left untouched") {
   const Workshop shop;
-  shop.expect(0, resume + "--run.sweeps=1000");
+  shop.expect(0, resume_run + "--run.sweeps=1000");
   const std::string good = shop.read("run.h5");
   shop.expect(0, R"(python -c 'import h5py; h5py.File("foreign.h5", "w")["data"] = [1, 2]')");
   std::vector<std::string> files = {"", "notes\n", good.substr(0, good.size() / 2),
@@ -104,7 +104,7 @@ TEST_CASE("a truncated, foreign or damaged file is refused and left untouched") 
   }
   for (const std::string& bytes : files) {
     shop.write("run.h5", bytes);
-    shop.expect(2, resume, "run.h5");
+    shop.expect(2, resume_run, "run.h5");
     CHECK((shop.read("run.h5") == bytes));
   }
 }
